@@ -1,0 +1,19 @@
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+
+export interface Entry {
+  /** Relative to the top of the tree, with forward slashes. */
+  path: string;
+  kind: "file" | "symlink" | "submodule";
+  /** The git object id, where the content is known to be that object. */
+  id?: string;
+}
+
+/** Where a tree's bytes come from: a directory, a git commit or GitHub's API. */
+export interface FileSource {
+  /** Every file, symlink and submodule. Directories are implied. */
+  entries: Entry[];
+  /** Gets these entries ready for `read`, in as few round trips as it can. */
+  prefetch(entries: Entry[]): Promise<void>;
+  /** A prefetched file's bytes, or a symlink's target. Content over `MAX_FILE_BYTES` is never held in memory. */
+  read(entry: Entry): Buffer | "too-large";
+}
