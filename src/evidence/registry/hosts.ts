@@ -1,0 +1,64 @@
+import { domainToASCII } from "node:url";
+import { code } from "../../common/wording.js";
+import { baseUrl, type Environment } from "../http/environment.js";
+import { RequestFailure } from "../http/failure.js";
+
+export const TERRAFORM_REGISTRY = "registry.terraform.io";
+export const OPENTOFU_REGISTRY = "registry.opentofu.org";
+
+const PUBLIC_URL_VARIABLES = new Map([
+  [TERRAFORM_REGISTRY, "TFLOCKGUARD_TERRAFORM_REGISTRY_URL"],
+  [OPENTOFU_REGISTRY, "TFLOCKGUARD_OPENTOFU_REGISTRY_URL"],
+]);
+
+/** Which registry hosts may be contacted, where they are, and their tokens. A pull request decides none of it. */
+export class RegistryHosts {
+  private readonly allowed: Set<string>;
+
+  constructor(
+    privateHosts: readonly string[] = [],
+    readonly env: Environment = process.env,
+  ) {
+    const listed = [...privateHosts, ...(env.TFLOCKGUARD_REGISTRY_HOSTS ?? "").split(/[\s,]+/)];
+    this.allowed = new Set([...PUBLIC_URL_VARIABLES.keys(), ...listed.map(normalHost).filter(Boolean)]);
+  }
+
+  allows(host: string): boolean {
+    return this.allowed.has(normalHost(host));
+  }
+
+  /** Throws a `RequestFailure` for a host that is not allowed. */
+  urlOf(host: string): URL {
+    if (!this.allows(host)) throw notAllowed(host);
+    const name = normalHost(host);
+    const variable = PUBLIC_URL_VARIABLES.get(name) ?? this.variableFor("TFLOCKGUARD_REGISTRY_URL_", name);
+    return baseUrl(this.env, variable, `https://${name}`);
+  }
+
+  tokenOf(host: string): string | undefined {
+    return this.env[this.variableFor("TF_TOKEN_", normalHost(host))]?.trim() || undefined;
+  }
+
+  /** Terraform's spelling of a host in a variable name: `_` for a dot, and `__` or `-` for a hyphen. */
+  private variableFor(prefix: string, host: string): string {
+    const spellsHost = (name: string): boolean =>
+      name.startsWith(prefix) &&
+      normalHost(name.slice(prefix.length).replaceAll("__", "-").replaceAll("_", ".")) === host;
+    return Object.keys(this.env).find(spellsHost) ?? prefix + host.replaceAll("-", "__").replaceAll(".", "_");
+  }
+}
+
+export function notAllowed(host: string): RequestFailure {
+  return new RequestFailure(
+    "host-not-allowed",
+    `${code(host)} was not contacted, because it is not an allowed registry host.`,
+    "If you trust it, add it to `TFLOCKGUARD_REGISTRY_HOSTS` in the workflow.",
+  );
+}
+
+/** Lower case and punycode, without a scheme or the default port; empty if it is no host name. */
+function normalHost(text: string): string {
+  const [, name = "", port] = /^(?:https:\/\/)?([^\s/:@?#\\]+)(?::(\d+))?\/?$/.exec(text.trim()) ?? [];
+  const ascii = domainToASCII(name);
+  return ascii && port && port !== "443" ? `${ascii}:${port}` : ascii;
+}
