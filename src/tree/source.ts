@@ -3,7 +3,7 @@ export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 export interface Entry {
   /** Relative to the top of the tree, with forward slashes. */
   path: string;
-  kind: "file" | "symlink" | "submodule";
+  kind: "file" | "symlink" | "submodule" | "empty-directory";
   /** The git object id, where the content is known to be that object. */
   id?: string;
 }
@@ -16,4 +16,9 @@ export interface FileSource {
   prefetch(entries: Entry[]): Promise<void>;
   /** A prefetched file's bytes, or a symlink's target. Content over `MAX_FILE_BYTES` is never held in memory. */
   read(entry: Entry): Buffer | "too-large";
+}
+
+/** The kind of entry that a git file mode stands for. */
+export function kindOfMode(mode: string): Entry["kind"] {
+  return mode === "120000" ? "symlink" : mode === "160000" ? "submodule" : "file";
 }

@@ -1,0 +1,1 @@
+export { applyEdits } from "../hcl/edits.js";

@@ -1,0 +1,36 @@
+import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { childOf } from "../common/paths.js";
+import { type Entry, type FileSource, MAX_FILE_BYTES } from "./source.js";
+
+/** Directories that tools fill with other people's code. */
+export const TOOL_DIRECTORIES = [".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", "node_modules"];
+
+/** The files under a directory that is not in git. Symlinks are listed and never followed. */
+export function directorySource(top: string): FileSource {
+  const entries: Entry[] = [];
+  const directories = ["."];
+  for (const directory of directories) {
+    const children = readdirSync(`${top}/${directory}`, { withFileTypes: true });
+    if (!children.length) entries.push({ path: directory, kind: "empty-directory" });
+    for (const child of children) {
+      const path = childOf(directory, child.name);
+      if (child.isSymbolicLink()) entries.push({ path, kind: "symlink" });
+      else if (child.isFile()) entries.push({ path, kind: "file" });
+      else if (child.isDirectory() && !TOOL_DIRECTORIES.includes(child.name)) directories.push(path);
+    }
+  }
+  return { entries, prefetch: () => Promise.resolve(), read: (entry) => readFromDisk(top, entry) };
+}
+
+export function readFromDisk(top: string, { path, kind }: Entry): Buffer | "too-large" {
+  if (kind === "symlink") return readlinkSync(`${top}/${path}`, "buffer");
+  const descriptor = openSync(`${top}/${path}`, "r");
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > MAX_FILE_BYTES) return "too-large";
+    const bytes = Buffer.allocUnsafe(size);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,109 @@
+import { cached } from "../common/collections.js";
+import { ancestry, childOf, parentOf } from "../common/paths.js";
+import { decode } from "./encoding.js";
+import type { Entry, FileSource } from "./source.js";
+
+/** As many as Linux follows before it calls it a loop. */
+const MAX_LINKS = 40;
+
+export interface Resolution {
+  /** `outside`: it leaves the repository, and was not followed. */
+  kind: "file" | "directory" | "missing" | "outside";
+  /** With every symlink followed. */
+  path: string;
+  /** The symlinks that were followed on the way. */
+  links: string[];
+}
+
+/** A read-only set of files. Paths never reach the disk unless they are in the listing. */
+export class Tree {
+  readonly entries = new Map<string, Entry>();
+  readonly submodules: string[] = [];
+  readonly symlinks: Entry[] = [];
+  private readonly children = new Map<string, Entry[]>([[".", []]]);
+
+  private constructor(private readonly source: FileSource) {
+    for (const entry of source.entries) {
+      this.entries.set(entry.path, entry);
+      if (entry.kind === "submodule") this.submodules.push(entry.path);
+      else if (entry.kind === "empty-directory") this.directory(entry.path);
+      else this.directory(parentOf(entry.path)).push(entry);
+      if (entry.kind === "symlink") this.symlinks.push(entry);
+    }
+  }
+
+  static async open(source: FileSource): Promise<Tree> {
+    const tree = new Tree(source);
+    if (tree.symlinks.length) await source.prefetch(tree.symlinks);
+    return tree;
+  }
+
+  /** Gets these files ready for `read` and `text`. Paths that name no file are passed over. */
+  async load(paths: Iterable<string>): Promise<void> {
+    const entries = Array.from(paths, (path) => this.fileAt(path)).filter((entry) => entry !== undefined);
+    if (entries.length) await this.source.prefetch(entries);
+  }
+
+  /** The files and symlinks directly in a directory. */
+  list(directory: string): readonly Entry[] {
+    return this.children.get(directory) ?? [];
+  }
+
+  /** The file that a path leads to, through any symlinks. */
+  fileAt(path: string): Entry | undefined {
+    const entry = this.entries.get(this.symlinks.length ? this.resolve(path).path : path);
+    return entry?.kind === "file" ? entry : undefined;
+  }
+
+  read(entry: Entry): Buffer | "too-large" {
+    return this.source.read(entry);
+  }
+
+  /** Undefined where the file is missing or too large. */
+  text(path: string): string | undefined {
+    const entry = this.fileAt(path);
+    const bytes = entry && this.read(entry);
+    return bytes === undefined || bytes === "too-large" ? undefined : decode(bytes);
+  }
+
+  /** Walks a path as the operating system would: `..` after a symlink goes up from its target. */
+  resolve(path: string): Resolution {
+    const links: string[] = [];
+    if (!this.symlinks.length && this.entries.get(path)?.kind === "file") return { kind: "file", path, links };
+    const pending = path.split("/").reverse();
+    let current = ".";
+    for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
+      if (segment === "" || segment === ".") continue;
+      if (segment === ".." && current === ".") return { kind: "outside", path: "..", links };
+      const next = segment === ".." ? parentOf(current) : childOf(current, segment);
+      const entry = this.entries.get(next);
+      if (entry?.kind !== "symlink") {
+        current = next;
+        continue;
+      }
+      if (links.push(next) > MAX_LINKS) return { kind: "missing", path: next, links };
+      const target = this.read(entry).toString();
+      if (/^([/\\]|[a-z]:)/i.test(target)) return { kind: "outside", path: "..", links };
+      pending.push(...target.split("/").reverse());
+    }
+    const isFile = this.entries.get(current)?.kind === "file";
+    return { kind: isFile ? "file" : this.children.has(current) ? "directory" : "missing", path: current, links };
+  }
+
+  /** The same tree with some files' contents replaced or added. */
+  async withFiles(files: ReadonlyMap<string, Buffer>): Promise<Tree> {
+    const kept = this.source.entries.filter(({ path }) => !files.has(path));
+    return Tree.open({
+      entries: [...kept, ...Array.from(files.keys(), (path): Entry => ({ path, kind: "file" }))],
+      prefetch: (entries) => this.source.prefetch(entries.filter(({ path }) => !files.has(path))),
+      read: (entry) => files.get(entry.path) ?? this.source.read(entry),
+    });
+  }
+
+  private directory(path: string): Entry[] {
+    const known = this.children.get(path);
+    if (known) return known;
+    for (const ancestor of ancestry(path)) cached(this.children, ancestor, () => []);
+    return this.directory(path);
+  }
+}

@@ -1,0 +1,59 @@
+import { existsSync, lstatSync } from "node:fs";
+import { BlobStore } from "./blobs.js";
+import { readFromDisk } from "./directory.js";
+import { git, records } from "./git.js";
+import { type Entry, type FileSource, kindOfMode } from "./source.js";
+import { withSubmodules } from "./submodules.js";
+
+const LIST = ["ls-files", "-z", "-t", "--stage", "--others", "--modified", "--exclude-standard"];
+
+/** What `git add -A` would commit. An ignored file is left out, since nobody else will ever see it. */
+export async function workTreeSource(store: BlobStore): Promise<FileSource> {
+  const top = store.directory;
+  const entries = new Map<string, Entry>();
+  const sparse = new Set<Entry>();
+  const edited = new Set<string>();
+  // A record is "? PATH", or "TAG MODE ID STAGE\tPATH" with H for tracked and S for outside a sparse checkout.
+  for (const record of records(await git(top, LIST))) {
+    const [tag] = record;
+    const tab = tag === "?" ? 1 : record.indexOf("\t");
+    const path = record.slice(tab + 1);
+    const kind = kindOfMode(record.slice(2, 8));
+    if (tag === "?" || (tag !== "H" && tag !== "S" && kind !== "submodule")) {
+      edited.add(path);
+      continue;
+    }
+    const entry = { path, kind, id: record.slice(9, tab - 2) };
+    entries.set(path, entry);
+    if (tag === "S") sparse.add(entry);
+  }
+  for (const listed of edited) {
+    const path = listed.replace(/\/$/, "");
+    const kind = kindOnDisk(`${top}/${path}`, listed.endsWith("/"));
+    if (kind) entries.set(path, { path, kind });
+    else entries.delete(path);
+  }
+  const source: FileSource = {
+    entries: [...entries.values()],
+    prefetch: (wanted) => store.load(wanted.filter((entry) => sparse.has(entry)).map(({ id = "" }) => id)),
+    read: (entry) => (sparse.has(entry) ? store.get(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
+  };
+  return withSubmodules(source, async ({ path }) =>
+    existsSync(`${top}/${path}/.git`) ? workTreeSource(new BlobStore(`${top}/${path}`)) : undefined,
+  );
+}
+
+function kindOnDisk(file: string, isRepository: boolean): Entry["kind"] | undefined {
+  if (isRepository) return "submodule";
+  const stats = existsOnDisk(file);
+  return stats?.isSymbolicLink() ? "symlink" : stats?.isFile() ? "file" : undefined;
+}
+
+function existsOnDisk(file: string): ReturnType<typeof lstatSync> {
+  try {
+    return lstatSync(file);
+  } catch {
+    // Deleted, perhaps with a file now standing where its directory was.
+    return undefined;
+  }
+}
