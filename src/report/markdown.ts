@@ -1,0 +1,125 @@
+import { groupBy } from "../common/collections.js";
+import { type Finding, type Gap, isIntroduced, type Review } from "../common/result.js";
+import { count, listOf } from "../common/wording.js";
+import { changeTables, workTable } from "./markdown/changes.js";
+import { findingInBrief, findingInFull, type LinkTo, place } from "./markdown/findings.js";
+import { codeSpan, prose } from "./markdown/inline.js";
+import { layOut, type Section } from "./markdown/layout.js";
+import { notesSection } from "./markdown/notes.js";
+
+export interface MarkdownOptions {
+  /** The directory under review, named in the heading unless it is the whole repository. */
+  scope?: string;
+  /** What a comparison judges. */
+  subject?: "pull request" | "change";
+  linkTo?: LinkTo;
+  /** The size to stay within, and a Markdown sentence on where to find what had to be left out. */
+  limit?: { bytes: number; whereToLook: string };
+  /** Paragraphs of Markdown that go under the heading, after the open findings, and at the end. */
+  preface?: string;
+  advice?: string;
+  footer?: string;
+}
+
+/** The report for a reviewer: whatever decides the verdict is open, and the rest is folded. */
+export function renderMarkdown(review: Review, options: MarkdownOptions = {}): string {
+  const { linkTo, limit } = options;
+  const groups = groupBy(review.findings, groupOf);
+  const inFull = (group: Group): Section => ({
+    items: (groups.get(group) ?? []).map((finding) => findingInFull(finding, linkTo)),
+    spaced: true,
+  });
+  const inBrief = (group: Group): Section => ({
+    items: (groups.get(group) ?? []).map((finding) => findingInBrief(finding, linkTo)),
+  });
+  const folded = (section: Section, noun: string, suffix = ""): Section => ({
+    ...section,
+    fold: count(section.items.length, noun) + suffix,
+  });
+
+  const sections = [
+    paragraph(`### ${title(options.scope)}: ${headline(review, options.subject ?? "pull request")}`),
+    paragraph(options.preface),
+    paragraph(acceptance(review)),
+    ...changeTables(review.changes),
+    ...(review.mode === "preview" ? [workTable(review)] : []),
+    {
+      lead: "**This changes what the check enforces**\n",
+      items: review.policyChanges.map((change) => `- ${prose(change.message)} (${place(change, linkTo)})`),
+    },
+    inFull("open"),
+    paragraph(options.advice),
+    folded(inFull("warning"), "warning"),
+    folded(inFull("notice"), "notice"),
+    notesSection(review.notes),
+    { fold: `Not checked (${review.gaps.length})`, items: review.gaps.map(gapItem) },
+    folded(inBrief("accepted"), "accepted finding"),
+    folded(inBrief("ignored"), "ignored finding"),
+    folded(inBrief("existing"), "older problem", " in these roots"),
+    paragraph(options.footer),
+  ];
+  return layOut(sections, limit?.bytes ?? Infinity, limit?.whereToLook ?? "");
+}
+
+/** Stands in for the report when there is no review to show. */
+export function renderFailure(message: string, { scope, footer }: MarkdownOptions = {}): string {
+  const sections = [`### ${title(scope)}: could not run`, prose(message), footer].map(paragraph);
+  return layOut(sections, Infinity, "");
+}
+
+/** The verdict in a few words of plain text. */
+export function headline(review: Review, subject: string): string {
+  const blocking = review.findings.filter((finding) => finding.blocking).length;
+  const risk = review.risk === "none" ? "" : `${review.risk} risk, `;
+  const problems = count(blocking, "problem");
+  const s = blocking === 1 ? "s" : "";
+  const quiet = !review.changes.length && !review.findings.some(isIntroduced);
+
+  if (review.mode === "preview") {
+    if (blocking) return `${risk}${problems} to fix before this upgrade`;
+    return quiet ? "this upgrade changes no root" : `${risk}nothing blocks this upgrade`;
+  }
+  if (review.mode === "audit") {
+    if (blocking) return `${risk}${problems} fail${s} the check`;
+    if (!review.roots.length && quiet) return "no Terraform roots found";
+    return `${risk}${quiet ? "no problems" : "nothing fails the check"} in ${count(review.roots.length, "root")}`;
+  }
+  if (blocking) return `${risk}${problems} block${s} this ${subject}`;
+  return quiet ? "no version changes and no new problems" : `${risk}nothing blocks this ${subject}`;
+}
+
+type Group = "open" | "warning" | "notice" | "accepted" | "ignored" | "existing";
+
+function groupOf({ blocking, status, severity }: Finding): Group {
+  if (blocking) return "open";
+  if (status !== "new" && status !== "worsened") return status;
+  // With `fail-on: never` an error blocks nothing, but it is still the first thing to read.
+  return severity === "error" ? "open" : severity;
+}
+
+function paragraph(text: string | undefined): Section {
+  return { items: text ? [text] : [] };
+}
+
+function title(scope = "."): string {
+  return scope === "." ? "tflockguard" : `tflockguard in ${codeSpan(scope)}`;
+}
+
+function acceptance({ acceptance, findings }: Review): string | undefined {
+  if (!acceptance) return undefined;
+  const [label, by] = [codeSpan(acceptance.label), codeSpan(acceptance.by)];
+  const accepted = findings.filter((finding) => finding.status === "accepted").length;
+  const sentences = [
+    accepted ? `${by} accepted ${count(accepted, "finding")} with the ${label} label.` : "",
+    acceptance.outdated
+      ? `Versions have changed since ${by} added ${label}, and it does not cover the new ones. ` +
+        "To accept them, remove the label and add it again."
+      : "",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+function gapItem({ message, roots = [] }: Gap): string {
+  const unnamed = roots.some((root) => !message.includes(`\`${root}\``));
+  return `- ${prose(message)}${unnamed ? ` (in ${listOf(roots.map(codeSpan))})` : ""}`;
+}

@@ -1,0 +1,35 @@
+import type { ReleaseNotes } from "../../common/result.js";
+import { count } from "../../common/wording.js";
+import { shortAddress } from "./changes.js";
+import { changelogEntry, link, prose } from "./inline.js";
+import type { Section } from "./layout.js";
+
+const MAX_ENTRIES = 20;
+
+export function notesSection(notes: ReleaseNotes[]): Section {
+  const useful = notes.filter((each) => each.entries.length || each.advisories.length || each.upgradeGuide);
+  const advisories = useful.flatMap((each) => each.advisories).length;
+  const titles = [
+    useful.some((each) => each.entries.length) ? "Release notes that mention what you use" : "Release notes",
+    ...(advisories ? [count(advisories, "advisory", "advisories")] : []),
+  ];
+  return { fold: titles.join(", and "), items: useful.map(notesOfUpgrade), spaced: true };
+}
+
+function notesOfUpgrade(notes: ReleaseNotes): string {
+  const entries = notes.entries.slice(0, MAX_ENTRIES);
+  const heading = [
+    `**${prose(`${shortAddress(notes.provider)} ${notes.from} → ${notes.to}`)}**`,
+    ...(notes.url ? [link("changelog", notes.url)] : []),
+    ...(notes.upgradeGuide ? [link("upgrade guide", notes.upgradeGuide)] : []),
+  ];
+  const lines = [
+    ...notes.advisories.map((advisory) => `- ⚠️ ${prose(advisory)}`),
+    ...entries.map(({ version, section, text }) => {
+      const label = section ? `${version}, ${section.toLowerCase()}` : version;
+      return `- ${prose(label)}: ${changelogEntry(text)}`;
+    }),
+    ...(notes.total > entries.length ? [`- and ${notes.total - entries.length} more in the changelog`] : []),
+  ];
+  return [heading.join(" · "), lines.join("\n")].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,87 @@
+import type * as Sarif from "sarif";
+import { unique } from "../common/collections.js";
+import { packageVersion } from "../common/package.js";
+import type { Finding, Location, Review, Severity, Status } from "../common/result.js";
+import { inert } from "../common/wording.js";
+import { catalog } from "../rules/catalog.js";
+
+/** Code scanning matches alerts across runs by this. A new way to compute it needs a new key beside the old one. */
+const FINGERPRINT_KEY = "tflockguard/v1";
+
+const LEVEL: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", notice: "note" };
+const BASELINE: Partial<Record<Status, Sarif.Result.baselineState>> = {
+  new: "new",
+  worsened: "updated",
+  existing: "unchanged",
+};
+
+/** SARIF 2.1.0. Ignored and accepted findings are there as suppressed results, and gaps as notifications. */
+export function renderSarif(review: Review): string {
+  const used = new Set(review.findings.map((finding) => finding.rule));
+  const rules = unique([...Object.keys(catalog), ...used]).filter((id) => used.has(id));
+  const run: Sarif.Run = {
+    tool: { driver: { name: "tflockguard", semanticVersion: packageVersion(), rules: rules.map(descriptor) } },
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: review.gaps.map((gap) => ({
+          level: "note",
+          descriptor: { id: gap.code },
+          message: message(gap.message),
+        })),
+      },
+    ],
+    results: review.findings.map((finding) => result(finding, rules.indexOf(finding.rule), review.mode)),
+    properties: { verdict: review.verdict, risk: review.risk },
+  };
+  const log: Sarif.Log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function descriptor(id: string): Sarif.ReportingDescriptor {
+  const [, rule] = Object.entries(catalog).find(([known]) => known === id) ?? [];
+  if (!rule) return { id };
+  return {
+    id,
+    shortDescription: { text: rule.summary },
+    fullDescription: { text: rule.why },
+    help: { text: `${rule.why}\n\n${rule.fix}`, markdown: `${rule.why}\n\n${rule.fix}` },
+    defaultConfiguration: { level: LEVEL[rule.severity] },
+    properties: { tags: ["terraform"] },
+  };
+}
+
+function result(finding: Finding, ruleIndex: number, mode: Review["mode"]): Sarif.Result {
+  const { status, roots, provider, address, argument, blocking } = finding;
+  const suppressed = status === "ignored" || status === "accepted";
+  return {
+    ruleId: finding.rule,
+    ruleIndex,
+    level: LEVEL[finding.severity],
+    message: message(`${finding.problem} ${finding.remedy}`),
+    locations: [location(finding)],
+    relatedLocations: finding.related.map((related, id) => ({
+      id,
+      ...location(related),
+      message: message(related.label),
+    })),
+    partialFingerprints: { [FINGERPRINT_KEY]: finding.fingerprint },
+    baselineState: mode === "audit" ? undefined : BASELINE[status],
+    suppressions: suppressed ? [{ kind: "external", justification: inert(finding.reason ?? status) }] : [],
+    properties: { status, blocking, roots, provider, address, argument },
+  };
+}
+
+function location({ file, line }: Location): Sarif.Location {
+  const uri = file.split("/").map(encodeURIComponent).join("/");
+  return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: line } } };
+}
+
+/** In SARIF, `[text](target)` is a link and `{0}` a placeholder, even in plain text. */
+function message(text: string): Sarif.Message {
+  return {
+    text: inert(text)
+      .replaceAll("](", "] (")
+      .replace(/\{\d+\}/g, "{$&}"),
+  };
+}
