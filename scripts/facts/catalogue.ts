@@ -1,0 +1,49 @@
+// The providers that are bundled, and which of their releases are probed.
+import semver from "semver";
+import { groupBy, unique } from "../../src/common/collections.js";
+
+export interface Entry {
+  /** `namespace/type` */
+  provider: string;
+  /** The oldest release of interest. For the small providers, the first that speaks plugin protocol 5. */
+  from: string;
+  /** Its builds are large, so only every tenth minor of the two newest majors is probed. */
+  large?: true;
+}
+
+export const CATALOGUE: Entry[] = [
+  { provider: "hashicorp/aws", from: "3.0.0", large: true },
+  { provider: "hashicorp/azurerm", from: "1.44.0", large: true },
+  { provider: "hashicorp/google", from: "4.0.0", large: true },
+  { provider: "hashicorp/kubernetes", from: "1.11.0" },
+  { provider: "hashicorp/helm", from: "1.2.0" },
+  { provider: "hashicorp/random", from: "2.1.0" },
+  { provider: "hashicorp/tls", from: "2.0.0" },
+  { provider: "hashicorp/dns", from: "2.1.1" },
+  { provider: "hashicorp/null", from: "2.1.0" },
+  { provider: "hashicorp/local", from: "1.2.0" },
+  { provider: "integrations/github", from: "4.31.0" },
+];
+
+export function typeOf(provider: string): string {
+  return provider.slice(provider.indexOf("/") + 1);
+}
+
+/** Stable releases from the entry's oldest on, ascending. */
+export function eligible({ from }: Entry, available: string[]): string[] {
+  return semver.sort(unique(available).filter((v) => semver.valid(v) && !semver.prerelease(v) && semver.gte(v, from)));
+}
+
+/** The first and last release of each major, and the last patch of each minor that is due. */
+export function selectVersions(entry: Entry, available: string[]): string[] {
+  const majors = [...groupBy(eligible(entry, available), (version) => semver.major(version)).values()];
+  const chosen = majors.flatMap((releases, index) => {
+    const minors = [...groupBy(releases, (v) => semver.minor(v)).values()].map(
+      (patches) => patches.at(-1) ?? patches[0],
+    );
+    const tenths = [...groupBy(minors, (v) => Math.floor(semver.minor(v) / 10)).values()].slice(1).map(([v]) => v);
+    const between = !entry.large ? minors : index >= majors.length - 2 ? tenths : [];
+    return [releases[0], ...between, ...releases.slice(-1)];
+  });
+  return unique(chosen);
+}

@@ -1,0 +1,28 @@
+// Probes one binary: `probe-build.ts JOB_FILE RESULT_FILE`. It is a process of its own so that it can be sandboxed
+// while the downloads are not.
+import { readFileSync, writeFileSync } from "node:fs";
+import { inert, shorten } from "../../src/common/wording.js";
+import type { TypeKey } from "../../src/evidence/facts/types.js";
+import type { EarlierDefaults } from "../../src/evidence/probe/earlier-defaults.js";
+import { probeProvider } from "../../src/evidence/probe/probe.js";
+import { packTypes } from "./store.js";
+
+export interface Job {
+  binary: string;
+  providerType: string;
+  types?: TypeKey[];
+  earlier: Partial<Record<TypeKey, EarlierDefaults>>;
+}
+
+const [jobFile = "", resultFile = ""] = process.argv.slice(2);
+const { binary, earlier, ...job } = JSON.parse(readFileSync(jobFile, "utf8")) as Job;
+const types = await probeProvider(binary, {
+  ...job,
+  // Generous, because a busy machine must not turn facts into unknowns.
+  limits: { startMs: 600_000, planMs: 90_000 },
+  earlier: (key) => earlier[key],
+  onType: (key, refusal) => {
+    if (refusal !== undefined) console.log(`  no plan for ${key}: ${inert(shorten(refusal, 120))}`);
+  },
+});
+writeFileSync(resultFile, JSON.stringify(packTypes(types)));

@@ -1,0 +1,73 @@
+// The made-up surroundings that a provider runs in.
+import { DUMMY_UUID, TOKEN_PATH } from "./dead-end.js";
+import type { Surroundings } from "./plugin.js";
+import { DUMMY_AWS_REGION, MARKER } from "./samples.js";
+
+export function dummySurroundings(type: string, deadEnd: string): Surroundings {
+  return { env: dummyEnvironment(deadEnd), files: type === "helm" ? dummyCharts() : {} };
+}
+
+/** helm plans a release only if it can load the chart, so the samples for `chart` name local ones. */
+function dummyCharts(): Record<string, string> {
+  const names = [`${MARKER}1`, `${MARKER}2`];
+  return Object.fromEntries(
+    names.map((name) => [`${name}/Chart.yaml`, `apiVersion: v2\nname: ${name}\nversion: 0.0.1-${MARKER}\n`]),
+  );
+}
+
+/** All that a provider finds in its environment, beside the handshake and its home directory. */
+function dummyEnvironment(deadEnd: string): Record<string, string> {
+  return {
+    HTTP_PROXY: `http://${deadEnd}`,
+    HTTPS_PROXY: `http://${deadEnd}`,
+    GCE_METADATA_HOST: deadEnd,
+    AWS_EC2_METADATA_DISABLED: "true",
+    ARM_PROVIDER_ENHANCED_VALIDATION: "false",
+    // Tracing and garbage collection otherwise take longer than the plans.
+    TF_LOG_SDK: "off",
+    TF_LOG_SDK_PROTO: "off",
+    TF_LOG_SDK_FRAMEWORK: "off",
+    TF_LOG_SDK_HELPER_SCHEMA: "off",
+    TF_LOG_SDK_MUX: "off",
+    GOGC: "400",
+  };
+}
+
+/**
+ * The provider block for those whose plan hooks need one; names that a version lacks are ignored, and a block's name
+ * writes that block. Others stay unconfigured, since an empty block makes many dial a default address.
+ */
+export function dummyConfiguration(type: string, deadEnd: string): Record<string, unknown> | undefined {
+  switch (type) {
+    case "aws":
+      return {
+        access_key: MARKER,
+        secret_key: MARKER,
+        region: DUMMY_AWS_REGION,
+        max_retries: 1,
+        skip_credentials_validation: true,
+        skip_get_ec2_platforms: true,
+        skip_metadata_api_check: true,
+        skip_requesting_account_id: true,
+      };
+    case "google":
+    case "google-beta":
+      return { access_token: MARKER, project: MARKER, region: `${MARKER}-region1`, zone: `${MARKER}-region1-a` };
+    case "azurerm":
+      return {
+        features: {},
+        environment: "public",
+        subscription_id: DUMMY_UUID,
+        tenant_id: DUMMY_UUID,
+        use_cli: false,
+        use_msi: true,
+        msi_endpoint: `http://${deadEnd}${TOKEN_PATH}`,
+        skip_credentials_validation: true,
+        skip_provider_registration: true,
+      };
+    case "helm":
+      return { kubernetes: {}, "kubernetes.host": `http://${deadEnd}`, "kubernetes.load_config_file": false };
+    default:
+      return undefined;
+  }
+}
