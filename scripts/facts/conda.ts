@@ -6,12 +6,6 @@ import { promisify } from "node:util";
 import { cached } from "../../src/common/collections.js";
 import { typeOf } from "./catalogue.js";
 
-export interface Source {
-  versions(provider: string): Promise<string[]>;
-  /** Puts the build somewhere under `directory`, and returns the path of its binary. */
-  fetch(provider: string, version: string, directory: string): Promise<string>;
-}
-
 interface Package {
   version: string;
   url: string;
@@ -36,10 +30,10 @@ function packagesOf(provider: string): Promise<Package[]> {
   });
 }
 
-export const conda: Source = {
-  versions: async (provider) => (await packagesOf(provider)).map(({ version }) => version),
+export const conda = {
+  versions: async (provider: string): Promise<string[]> => (await packagesOf(provider)).map(({ version }) => version),
 
-  async fetch(provider, version, directory) {
+  async fetch(provider: string, version: string, directory: string): Promise<string> {
     const name = `terraform-provider-${typeOf(provider)}`;
     const build = (await packagesOf(provider)).find((other) => other.version === version);
     if (!build) throw new Error(`conda-forge has no ${name} ${version}`);

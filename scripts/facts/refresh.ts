@@ -14,9 +14,9 @@ import type { TypeKey } from "../../src/evidence/facts/types.js";
 import { cleanupOnExit } from "../../src/evidence/probe/cleanup.js";
 import { earlierDefaults } from "../../src/evidence/probe/earlier-defaults.js";
 import { CATALOGUE, eligible, type Entry, selectVersions, typeOf } from "./catalogue.js";
-import { conda, type Source } from "./conda.js";
 import { bestExtra, staleTypes } from "./differences.js";
 import type { Job } from "./probe-build.js";
+import { openSource } from "./source.js";
 import { Store, unpackTypes } from "./store.js";
 import { writeBundle } from "./write-bundle.js";
 
@@ -32,7 +32,7 @@ const { values: flags, positionals } = parseArgs({
     out: { type: "string", default: packageFile("data", "facts") },
   },
 });
-const source: Source = conda;
+const source = openSource(flags.source);
 
 async function runProbe(job: Job, directory: string): Promise<Shard> {
   const [jobFile, resultFile] = [path.join(directory, "job.json"), path.join(directory, "result.json")];
