@@ -1,0 +1,96 @@
+import type { Entry } from "./parse.js";
+
+/** What a configuration uses of one provider. */
+export interface Usage {
+  /** By type, with `data.` in front for a data source: the names of the arguments and blocks set, at any depth. */
+  types: Map<string, Set<string>>;
+  /** The same for its provider blocks. */
+  providerArguments: Set<string>;
+}
+
+/** How an entry bears on a configuration. */
+export interface Scope {
+  /** The types in use that it is about. Empty if it is about the provider itself. */
+  types: string[];
+  namesArgument: boolean;
+}
+
+const UNRELATED_SECTION = /contributor|thanks|^doc|^internal|^chore|^ci$|^test/i;
+const UNRELATED_ENTRY =
+  /^(?:new [a-z -]{0,30}(?:resource|source|action|function|guide)s?\b|full changelog|(?:special )?thanks|for information on)/i;
+const UPKEEP =
+  /\b(?:docs?|documentation|website|ci|tests?|testing|linter|go module|golang|sdk|dependenc(?:y|ies)|no (?:functional\w* )?changes)\b|^bump\b/i;
+const PROVIDER_LABEL =
+  /^(?:provider(?: block| configuration)?|all(?: resources)?|core|auth(?:entication)?|resources?\/\*)$/i;
+const GENERAL_SECTION = /breaking|incompatib|upgrade|known issue/i;
+const DATA_SOURCE = /\bdata[ _-]?sources?/i;
+/** What an entry starts with, before a colon or a dash: `provider`, `resource/aws_vpc`, `compute`. */
+const LABEL = /^((?:(?:data[ -]?source|resource): )?[^:]{1,250}?) ?(?::(?: |$)| [-–] )/i;
+const NAME =
+  /\b((?:resources?|data[_-]?sources?|datasource|data|[rd])[/.]|resources?_|data_source_)?([a-z][a-z0-9_]*\*?)/g;
+
+/** Undefined for an entry that concerns neither the provider itself nor a type in use. */
+export function scopeOf({ section, text }: Entry, usage: Usage, providerType: string): Scope | undefined {
+  if (UNRELATED_SECTION.test(section) || UNRELATED_ENTRY.test(text)) return undefined;
+  const prefixes = prefixesOf(usage, providerType);
+  const words = codeWords(text);
+  const namesArgumentOf = (type: string): boolean => words.some((word) => usage.types.get(type)?.has(word));
+  const about = (types: string[]): Scope | undefined =>
+    types.length ? { types, namesArgument: types.some(namesArgumentOf) } : undefined;
+  const aboutProvider = { types: [], namesArgument: words.some((word) => usage.providerArguments.has(word)) };
+
+  // A Conventional Commits label, `fix(provider):`, has its subject in brackets.
+  const label = (LABEL.exec(text)?.[1] ?? "").replaceAll("`", "").replace(/^(?:fix|feat)(?:\((.*)\))?!?$/, "$1");
+  if (/^(?:docs?|chore|ci|build|tests?|deps)\b/i.test(label)) return undefined;
+  if (PROVIDER_LABEL.test(label)) return /\bno (?:functional\w* )?changes/i.test(text) ? undefined : aboutProvider;
+
+  // Where the label names a type, any other in the text is only mentioned.
+  const labelled = typesNamed(label, prefixes, /^[\w/.*-]+$/.test(label) && /[_/]/.test(label));
+  const named = labelled.length ? labelled : typesNamed(text, prefixes, false);
+  if (named.length) {
+    if (/^\w+ (?:the |a )?(?:documentation|docs?)\b/i.test(text)) return undefined;
+    return about([...usage.types.keys()].filter((type) => named.some((name) => matches(name, type))));
+  }
+
+  if (/^[a-z][a-z0-9]*$/.test(label)) {
+    // Google labels by service, and does not always name the type.
+    const inService = (type: string): boolean => prefixes.some((prefix) => type.startsWith(`${prefix}${label}_`));
+    return about([...usage.types.keys()].filter((type) => inService(type) && namesArgumentOf(type)));
+  }
+  if (UPKEEP.test(text) && !/\b(?:crash|panic)/i.test(text)) return undefined;
+  const isGeneral = GENERAL_SECTION.test(section) && !/\b(?:resource|data source)\b/i.test(text);
+  return isGeneral || /\b(?:provider|auth(?:entication)?)\b(?![-/])/i.test(text) ? aboutProvider : undefined;
+}
+
+/** `google-beta` has the types of `google`, so the types in use are asked as well. */
+function prefixesOf(usage: Usage, providerType: string): string[] {
+  const names = [providerType, ...usage.types.keys()];
+  return [...new Set(names.map((name) => `${name.replace(/^data\./, "").split(/[_-]/)[0]}_`))];
+}
+
+/** Types in `text`, with `data.` in front of data sources. Some changelogs leave the provider's prefix out. */
+function typesNamed(text: string, prefixes: string[], isTypeName: boolean): string[] {
+  return [...text.matchAll(NAME)].flatMap((match) => {
+    const [whole, marker = "", name = ""] = match;
+    const after = text.slice(match.index + whole.length, match.index + whole.length + 40);
+    const hasPrefix = prefixes.some((prefix) => name.startsWith(prefix));
+    const looksLikeType = /_v\d$/.test(name) || (name.includes("_") && /^`? (?:resource|data ?source)/.test(after));
+    if (!hasPrefix && !isTypeName && !looksLikeType) return [];
+
+    const types = hasPrefix ? [name] : prefixes.flatMap((prefix) => [prefix + name, prefix + whole]);
+    const asData = types.map((type) => `data.${type}`);
+    if (marker) return marker.startsWith("d") ? asData : types;
+    if (!DATA_SOURCE.test(text)) return types;
+    return /\bresources?\b/i.test(text) ? [...types, ...asData] : asData;
+  });
+}
+
+function matches(name: string, type: string): boolean {
+  return name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : name === type;
+}
+
+/** The names in backticks, and any with an underscore: a bare "name" or "location" is only English. */
+function codeWords(text: string): string[] {
+  const spans = text.match(/`[^`]+`|\b[a-z0-9]+_\w+/g) ?? [];
+  return spans.flatMap((span) => span.match(/\w+/g) ?? []);
+}
