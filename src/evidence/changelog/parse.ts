@@ -79,6 +79,7 @@ export function plainText(markdown: string): string {
     .replace(/!?\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
     .replace(/(?: by @[\w-]+(?:\[bot\])?)?(?: in)? https:\/\/github\.com\/\S+\/(?:pull|issues)\/\d+/g, "")
     .replace(/ ?[([]+(?:(?:GH-|[A-Z]*#)\d+[\], ]*)+[)\]]*/g, "")
+    .replace(/ (?:#|GH-)\d+ ?$/, "")
     .replace(/\*\*|^[~-]?> /g, "")
     .trim();
 }

@@ -19,7 +19,9 @@ const UNRELATED_SECTION = /contributor|thanks|^doc|^internal|^chore|^ci$|^test/i
 const UNRELATED_ENTRY =
   /^(?:new [a-z -]{0,30}(?:resource|source|action|function|guide)s?\b|full changelog|(?:special )?thanks|for information on)/i;
 const UPKEEP =
-  /\b(?:docs?|documentation|website|ci|tests?|testing|linter|go module|golang|sdk|dependenc(?:y|ies)|no (?:functional\w* )?changes)\b|^bump\b/i;
+  /\b(?:docs?|documentation|website|ci|tests?|testing|linter|go module|golang|sdk|dependenc(?:y|ies))\b|^bump\b/i;
+const NO_EFFECT = /^(?:\w+ ){1,6}(?:documentation|docs)\b|\b(?:contains|introduces) no (?:functional\w* )?changes/i;
+const REWRITE = /\b(?:rewritten|migrate[sd])\b.{0,100}plugin[ -]framework/i;
 const PROVIDER_LABEL =
   /^(?:provider(?: block| configuration)?|all(?: resources)?|core|auth(?:entication)?|resources?\/\*)$/i;
 const GENERAL_SECTION = /breaking|incompatib|upgrade|known issue/i;
@@ -31,34 +33,35 @@ const NAME =
 
 /** Undefined for an entry that concerns neither the provider itself nor a type in use. */
 export function scopeOf({ section, text }: Entry, usage: Usage, providerType: string): Scope | undefined {
-  if (UNRELATED_SECTION.test(section) || UNRELATED_ENTRY.test(text)) return undefined;
+  if (UNRELATED_SECTION.test(section) || UNRELATED_ENTRY.test(text) || NO_EFFECT.test(text)) return undefined;
   const prefixes = prefixesOf(usage, providerType);
   const words = codeWords(text);
   const namesArgumentOf = (type: string): boolean => words.some((word) => usage.types.get(type)?.has(word));
-  const about = (types: string[]): Scope | undefined =>
-    types.length ? { types, namesArgument: types.some(namesArgumentOf) } : undefined;
+  const about = (test: (type: string) => boolean): Scope | undefined => {
+    const types = [...usage.types.keys()].filter(test);
+    return types.length ? { types, namesArgument: types.some(namesArgumentOf) } : undefined;
+  };
   const aboutProvider = { types: [], namesArgument: words.some((word) => usage.providerArguments.has(word)) };
 
   // A Conventional Commits label, `fix(provider):`, has its subject in brackets.
   const label = (LABEL.exec(text)?.[1] ?? "").replaceAll("`", "").replace(/^(?:fix|feat)(?:\((.*)\))?!?$/, "$1");
   if (/^(?:docs?|chore|ci|build|tests?|deps)\b/i.test(label)) return undefined;
-  if (PROVIDER_LABEL.test(label)) return /\bno (?:functional\w* )?changes/i.test(text) ? undefined : aboutProvider;
+  const isProviderLabel = PROVIDER_LABEL.test(label);
+  if (isProviderLabel && aboutProvider.namesArgument) return aboutProvider;
 
   // Where the label names a type, any other in the text is only mentioned.
-  const labelled = typesNamed(label, prefixes, /^[\w/.*-]+$/.test(label) && /[_/]/.test(label));
-  const named = labelled.length ? labelled : typesNamed(text, prefixes, false);
-  if (named.length) {
-    if (/^\w+ (?:the |a )?(?:documentation|docs?)\b/i.test(text)) return undefined;
-    return about([...usage.types.keys()].filter((type) => named.some((name) => matches(name, type))));
-  }
+  const labelled = isProviderLabel ? [] : typesNamed(label, prefixes, /^[\w/.*-]+$/.test(label) && /[_/]/.test(label));
+  const named = labelled.length ? labelled : typesNamed(text.replace(/\bexcept\b.*/, ""), prefixes, false);
+  if (named.length) return about((type) => named.some((name) => matches(name, type)));
+  if (isProviderLabel) return aboutProvider;
 
+  // Google labels by service, and does not always name the type.
   if (/^[a-z][a-z0-9]*$/.test(label)) {
-    // Google labels by service, and does not always name the type.
-    const inService = (type: string): boolean => prefixes.some((prefix) => type.startsWith(`${prefix}${label}_`));
-    return about([...usage.types.keys()].filter((type) => inService(type) && namesArgumentOf(type)));
+    return about((type) => prefixes.some((prefix) => type.startsWith(`${prefix}${label}_`)) && namesArgumentOf(type));
   }
+  if (REWRITE.test(text)) return aboutProvider;
   if (UPKEEP.test(text) && !/\b(?:crash|panic)/i.test(text)) return undefined;
-  const isGeneral = GENERAL_SECTION.test(section) && !/\b(?:resource|data source)\b/i.test(text);
+  const isGeneral = GENERAL_SECTION.test(section) && !/\b(?:resource|data source)s?\b/i.test(text);
   return isGeneral || /\b(?:provider|auth(?:entication)?)\b(?![-/])/i.test(text) ? aboutProvider : undefined;
 }
 
