@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { packageFile } from "../../common/package.js";
+import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from "../registry/hosts.js";
+import type { KnownBadEntry } from "./schema.js";
+
+export type { KnownBadEntry } from "./schema.js";
+
+/** A test checks this file against the schema, which spares every run the loading of zod. */
+export function bundledKnownBad(): KnownBadEntry[] {
+  return JSON.parse(readFileSync(packageFile("data", "known-bad-releases.json"), "utf8")) as KnownBadEntry[];
+}
+
+/** The entries about a provider, given as `host/namespace/type`. */
+export function knownBadOf(entries: readonly KnownBadEntry[], address: string): KnownBadEntry[] {
+  return entries.filter(({ provider }) =>
+    ["", `${TERRAFORM_REGISTRY}/`, `${OPENTOFU_REGISTRY}/`].some((host) => host + provider.toLowerCase() === address),
+  );
+}
+
+/** `type` has `data.` in front for a data source. */
+export function affectsType(entry: KnownBadEntry, type: string): boolean {
+  return (entry["resource-types"] ?? []).some((pattern) => matches(pattern.split("*"), type));
+}
+
+/** Not a regular expression, which a pattern with many stars could keep busy for hours. */
+function matches([first = "", ...rest]: string[], text: string): boolean {
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let at = first.length;
+  for (const part of rest) {
+    at = text.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return text.startsWith(first) && text.slice(at).endsWith(last);
+}
