@@ -1,0 +1,46 @@
+import { nameOf } from "../common/paths.js";
+import type { Tree } from "../tree/tree.js";
+import { resolveCall } from "./calls.js";
+import type { Site } from "./configuration.js";
+import { isConfiguration, isTest, LOCK_FILE, UNIT_FILES } from "./file-names.js";
+import type { Loader } from "./loader.js";
+import { emptyTrail } from "./problem.js";
+import { moduleScope } from "./scope.js";
+import { readTests, testDirectory } from "./test-files.js";
+
+/** Any `source` but a plain string that starts like a remote or provider address. */
+const MAYBE_LOCAL_SOURCE =
+  /\bsource"?\s*(?:\/\*|[=:]\s*(?!\s|"(?:[\w-]+\/[\w-]+(?:\/\w+(?:\/\/[^"$\n]*)?)?"|\w+::|[\w-]+[.@][^"$\n]*")))/;
+
+/** A quick look that errs towards yes, which spares parsing the directories that a pull request cannot affect. */
+export function mayReachOut(directory: string, tree: Tree): boolean {
+  if (tree.list(testDirectory(directory)).length) return true;
+  return tree.list(directory).some((entry) => {
+    const name = nameOf(entry.path);
+    if (!isConfiguration(name))
+      return isTest(name) || UNIT_FILES.includes(name) || (name === LOCK_FILE && entry.kind === "symlink");
+    if (entry.kind === "symlink" || name.endsWith(".json")) return true;
+    const bytes = tree.read(entry);
+    return bytes !== "too-large" && MAYBE_LOCAL_SOURCE.test(bytes.toString("latin1"));
+  });
+}
+
+/** The other directories that a module, a unit or their tests name as a source. */
+export function calledFrom({ path, module, unit }: Site, loader: Loader): string[] {
+  const trail = emptyTrail();
+  const { directory } = module;
+  const caller = {
+    directory,
+    scope: moduleScope(
+      module,
+      () => undefined,
+      () => ".",
+    ),
+    isLegacy: () => true,
+  };
+  const targets = [...module.calls, ...readTests(module, loader, trail).calls].map((call) =>
+    resolveCall(call, "", caller, loader, trail),
+  );
+  const called = targets.flatMap((target) => (target && "directory" in target ? [target.directory] : []));
+  return [...called, unit?.moduleDirectory ?? path].filter((target) => target !== path);
+}

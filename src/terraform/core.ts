@@ -1,0 +1,50 @@
+// Which generation of Terraform runs a root.
+import type { Position } from "../hcl/source.js";
+import { parseConstraint, type Term } from "./constraint.js";
+import type { SelectedCore } from "./engine.js";
+import type { Module } from "./module.js";
+import { admits, highest, lowest } from "./range.js";
+
+/** A Terraform from before lock files, which came with 0.14. */
+export interface OldCore {
+  /** 11 for Terraform 0.11 and earlier, which read HCL 1. */
+  minor: number;
+  evidence: "required_version" | "version file" | "syntax";
+  at: Position;
+}
+
+export function coreTerms(module: Module): Term[] {
+  return module.coreConstraints.flatMap(({ text }) => parseConstraint(text ?? "", "module") ?? []);
+}
+
+/** `isRecent`: something beside the modules, such as a lock file, rules out Terraform 0.11. */
+export function findOldCore(
+  modules: Module[],
+  selected: SelectedCore | undefined,
+  isRecent: boolean,
+): OldCore | undefined {
+  if (modules[0]?.engine !== "terraform") return undefined;
+  const terms = modules.flatMap(coreTerms);
+  // A version file further up may serve other roots, so it counts only where this one admits it.
+  if (selected?.engine === "terraform" && selected.version && admits(terms, selected.version)) {
+    const { major, minor } = selected.version;
+    return major === 0 && minor < 14
+      ? { minor: Math.max(minor, 11), evidence: "version file", at: selected.at }
+      : undefined;
+  }
+  const files = modules.flatMap((module) => module.files);
+  const legacy = files.find(({ legacyAt }) => legacyAt !== undefined);
+  const bottom = legacy && lowest(terms);
+  const isLater =
+    isRecent || files.some(({ modern }) => modern) || modules.some(({ requirements }) => requirements.size);
+  const readsAsLegacy = legacy && !isLater && bottom?.major === 0 && bottom.minor < 12;
+
+  for (const constraint of modules.flatMap((module) => module.coreConstraints)) {
+    const top = highest(parseConstraint(constraint.text ?? "", "module") ?? []);
+    if (top?.major !== 0 || top.minor >= 14) continue;
+    return { minor: readsAsLegacy ? 11 : Math.max(top.minor, 11), evidence: "required_version", at: constraint };
+  }
+  return readsAsLegacy
+    ? { minor: 11, evidence: "syntax", at: { source: legacy.source, start: legacy.legacyAt ?? 0 } }
+    : undefined;
+}

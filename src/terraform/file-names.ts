@@ -1,0 +1,39 @@
+import { byText } from "../common/collections.js";
+import type { Engine } from "../common/result.js";
+
+export const LOCK_FILE = ".terraform.lock.hcl";
+export const UNIT_FILES = ["terragrunt.hcl", "terragrunt.hcl.json"];
+export const VERSION_FILES = [
+  ".opentofu-version",
+  ".terraform-version",
+  ".tfswitchrc",
+  ".tool-versions",
+  "mise.toml",
+  ".mise.toml",
+];
+
+const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/s;
+const TEST = /^[^.].*\.(tf|tofu)test\.(hcl|json)$/s;
+const OPENTOFU_ONLY = /\.tofu(\.json|test\.hcl|test\.json)?$/;
+const VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/s;
+
+export const isConfiguration = (name: string): boolean => CONFIGURATION.test(name);
+export const isTest = (name: string): boolean => TEST.test(name);
+export const isOpenTofuOnly = (name: string): boolean => OPENTOFU_ONLY.test(name);
+export const isOverride = (name: string): boolean => /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
+/** A variables file that the engine loads without being told to. */
+export const isVariables = (name: string): boolean => VARIABLES.test(name);
+
+/** Whether loading a root could ask for a file of this name. */
+export function isReadable(name: string): boolean {
+  return (
+    /\.(tf|tofu|tfvars|hcl)(\.json)?$|test\.json$|^\.git(ignore|modules)$/.test(name) || VERSION_FILES.includes(name)
+  );
+}
+
+/** The files that an engine reads, in its order. For OpenTofu `x.tofu` shadows `x.tf`, and Terraform never sees it. */
+export function visibleTo(engine: Engine, names: string[]): string[] {
+  const own = names.filter(isOpenTofuOnly);
+  const hidden = new Set(engine === "terraform" ? own : own.map((name) => name.replace(OPENTOFU_ONLY, ".tf$1")));
+  return names.filter((name) => !hidden.has(name)).sort(byText);
+}

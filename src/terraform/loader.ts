@@ -1,0 +1,80 @@
+// Finds module directories in a tree and reads them, each once.
+import { cached } from "../common/collections.js";
+import { childOf, isWithin, joinPaths } from "../common/paths.js";
+import type { Engine } from "../common/result.js";
+import { code } from "../common/wording.js";
+import { describePosition, type Position } from "../hcl/source.js";
+import { TOOL_DIRECTORIES } from "../tree/directory.js";
+import { Gitignore } from "../tree/gitignore.js";
+import type { Tree } from "../tree/tree.js";
+import { isConfiguration, visibleTo } from "./file-names.js";
+import { type ConfigFile, type FileCache, Files } from "./files.js";
+import { buildModule, type Module } from "./module.js";
+import { emptyTrail, type Trail } from "./problem.js";
+
+export class Loader {
+  readonly files: Files;
+  readonly gitignore: Gitignore;
+  readonly submodules: string[];
+  private readonly modules = new Map<string, Module>();
+
+  constructor(
+    readonly tree: Tree,
+    cache: FileCache,
+  ) {
+    this.files = new Files(tree, cache);
+    this.gitignore = new Gitignore(tree);
+    // An archive of a repository has no gitlinks, but still has .gitmodules.
+    const declared = [...(tree.text(".gitmodules") ?? "").matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm)];
+    this.submodules = [...tree.submodules, ...declared.map(([, path = ""]) => joinPaths(path.trim()))];
+  }
+
+  module(directory: string, engine: Engine): Module {
+    return cached(this.modules, `${engine} ${directory}`, () => {
+      const trail = emptyTrail();
+      return buildModule(directory, this.open(directory, engine, isConfiguration, trail), engine, trail);
+    });
+  }
+
+  /** The files of one kind that an engine reads in a directory. */
+  open(directory: string, engine: Engine, isWanted: (name: string) => boolean, trail: Trail): ConfigFile[] {
+    trail.inputs.add(`${directory}/`);
+    return visibleTo(engine, this.files.names(directory).filter(isWanted))
+      .map((name) => this.files.open(childOf(directory, name), trail))
+      .filter((file) => file !== undefined);
+  }
+
+  /** The real directory that a module path names. Where there is none to read, the trail says why. */
+  findModule(path: string, subject: string, at: Position, trail: Trail): string | undefined {
+    const target = this.tree.resolve(path);
+    for (const input of [`${target.path}/`, ...target.links]) trail.inputs.add(input);
+    const submodule = this.submodules.find((candidate) => isWithin(target.path, candidate));
+    if (submodule !== undefined) trail.inputs.add(submodule);
+    const isAbsent =
+      submodule !== undefined && !this.tree.list(submodule).length && !this.tree.list(target.path).length;
+    if (target.kind === "directory" && !isAbsent) return target.path;
+
+    const what = `${code(subject)} (${code(describePosition(at))})`;
+    if (target.kind === "outside") {
+      trail.gaps.push({
+        code: "outside-repository",
+        message: `${what} lies outside the repository, so it was not read.`,
+      });
+    } else if (isAbsent) {
+      const message = `${what} is in the git submodule ${code(submodule)}, which is not checked out. Check out submodules to have it read.`;
+      trail.gaps.push({ code: "remote-module", message });
+    } else if (this.isFetchedByATool(target.path)) {
+      const message = `${what} is in ${code(target.path)}, which is kept out of git, so it was not read.`;
+      trail.gaps.push({ code: "remote-module", message });
+    } else {
+      const problem = `The source of ${code(subject)} is ${code(target.path)}, and the repository has no such directory.`;
+      trail.problems.push({ at, subject, problem, remedy: "Correct the path, or commit the module." });
+    }
+    return undefined;
+  }
+
+  private isFetchedByATool(directory: string): boolean {
+    const isInToolDirectory = directory.split("/").some((segment) => TOOL_DIRECTORIES.includes(segment));
+    return isInToolDirectory || this.gitignore.patternFor(childOf(directory, "main.tf")) !== undefined;
+  }
+}

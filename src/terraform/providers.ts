@@ -1,0 +1,53 @@
+// The effective constraint on each provider: all that a root and its local modules say, taken together.
+import { byText, cached } from "../common/collections.js";
+import type { Position } from "../hcl/source.js";
+import { type Dialect, parseConstraint, type Term } from "./constraint.js";
+import { type Module, providerAddress, type ProviderBlock } from "./module.js";
+import { BUILT_IN } from "./provider-address.js";
+import type { ConstraintText } from "./requirement.js";
+
+export interface ProviderConstraint {
+  written: ConstraintText;
+  module: Module;
+  /** Undefined where the text is invalid or could not be worked out. */
+  terms: Term[] | undefined;
+}
+
+export interface ProviderNeed {
+  address: string;
+  /** Its name in the first module that mentions it, which is the root if that does. */
+  localName: string;
+  /** Its first `required_providers` entry, else its first use. */
+  at: Position;
+  /** The root's come first. */
+  constraints: ProviderConstraint[];
+  terms: Term[];
+  /** Every constraint could be read, so `terms` is the whole truth. */
+  isKnown: boolean;
+}
+
+/** `testProviders` are provider blocks outside the root module that count as its own. */
+export function providerNeeds(
+  modules: Module[],
+  testProviders: ProviderBlock[],
+  dialect: Dialect,
+): Map<string, ProviderNeed> {
+  const needs = new Map<string, ProviderNeed>();
+  const add = (module: Module, localName: string, at: Position, written?: ConstraintText): void => {
+    const address = providerAddress(module, localName);
+    if (address === undefined || address === BUILT_IN) return;
+    const need = cached(needs, address, () => ({ address, localName, at, constraints: [], terms: [], isKnown: true }));
+    if (!written) return;
+    const terms = written.text === undefined ? undefined : parseConstraint(written.text, dialect);
+    need.constraints.push({ written, module, terms });
+    for (const term of terms ?? []) need.terms.push(term);
+    need.isKnown &&= terms !== undefined;
+  };
+  for (const module of modules) {
+    for (const [name, { attribute, version }] of module.requirements) add(module, name, attribute, version);
+    const blocks = module === modules[0] ? [...module.providerBlocks, ...testProviders] : module.providerBlocks;
+    for (const { name, block, version } of blocks) add(module, name, block, version);
+    for (const [name, at] of module.uses) add(module, name, at);
+  }
+  return new Map([...needs].sort(([a], [b]) => byText(a, b)));
+}

@@ -1,0 +1,51 @@
+// Decides which files are syntax errors. Our reader is lenient and can be wrong, so hcl2json has the last word.
+import { cached } from "../common/collections.js";
+import { nameOf } from "../common/paths.js";
+import { code } from "../common/wording.js";
+import { judgeSyntax, type Verdict } from "../hcl/hcl2json.js";
+import type { Fault } from "../hcl/syntax.js";
+import type { Configuration } from "./configuration.js";
+import type { ConfigFile } from "./files.js";
+
+/** Adds each configuration's syntax errors to its trail. `isSuspect` names the files to judge even if they read well. */
+export async function checkSyntax(
+  configurations: Configuration[],
+  isSuspect: (path: string) => boolean,
+): Promise<void> {
+  const verdicts = new Map<ConfigFile, Promise<Verdict>>();
+  for (const { files, trail, oldCore } of configurations) {
+    const withProblems = new Set(trail.problems.map(({ at }) => at.source));
+    for (const file of files) {
+      const { source, fault, legacyAt, name } = file;
+      if (!fault && legacyAt === undefined && !withProblems.has(source) && !isSuspect(source.path)) continue;
+      // hcl2json reads neither JSON nor Terraform 0.11, and must never see a file past the limits.
+      const isOurs = fault?.certain || name.endsWith(".json") || oldCore?.minor === 11;
+      const verdict = isOurs ? undefined : await cached(verdicts, file, () => judgeSyntax(source));
+      const error = errorIn(file, verdict);
+      if (error) {
+        // What else seemed wrong with the file may only follow from this.
+        trail.problems = trail.problems.filter(({ at }) => at.source !== source);
+        const problem = `${code(source.path)} cannot be read. ${error.problem}`;
+        trail.problems.push({ at: error, subject: nameOf(source.path), problem, remedy: error.remedy });
+      } else if (verdict?.kind === "unknown") {
+        const message = `The syntax check of ${code(source.path)} did not finish. Run ${code("terraform validate")} on it.`;
+        trail.gaps.push({ code: "unresolved-expression", message });
+      } else if (fault && !fault.isConflict) {
+        const message = `${code(source.path)} is valid, but tflockguard could not read past line ${source.lineAt(fault.start)}. Please report this as a bug.`;
+        trail.gaps.push({ code: "unresolved-expression", message });
+      }
+    }
+  }
+}
+
+function errorIn({ source, fault }: ConfigFile, verdict: Verdict | undefined): Fault | undefined {
+  if (verdict?.kind === "valid") return undefined;
+  if (verdict?.kind !== "invalid" || fault?.isConflict) return fault;
+  return {
+    source,
+    start: verdict.start,
+    problem: verdict.problem,
+    remedy: "Mend the syntax on this line.",
+    certain: true,
+  };
+}

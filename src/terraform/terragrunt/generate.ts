@@ -1,0 +1,78 @@
+// The configuration files that `generate` blocks write into a unit.
+import { code } from "../../common/wording.js";
+import { asText, evaluate, type Scope } from "../../hcl/evaluate.js";
+import { type Expression, expressionOf } from "../../hcl/expression.js";
+import { describePosition, type Position, Source } from "../../hcl/source.js";
+import { attributeOf, blocksOf } from "../../hcl/syntax.js";
+import { isConfiguration } from "../file-names.js";
+import { ConfigFile } from "../files.js";
+import type { Trail } from "../problem.js";
+import { UNRESOLVED } from "../requirement.js";
+import type { Layer } from "./config.js";
+
+export interface Generated {
+  /** Undefined where even the path could not be worked out. */
+  name: string | undefined;
+  /** Undefined where the contents could not be worked out. */
+  file: ConfigFile | undefined;
+  /** A file of that name wins over this one. */
+  yields: boolean;
+}
+
+interface Definition {
+  at: Position;
+  scope: Scope;
+  settings: Map<string | undefined, Expression>;
+}
+
+export function generatedFiles(layers: Layer[], trail: Trail): Generated[] {
+  return [...new Map(layers.flatMap(definitionsIn)).values()].flatMap(({ at, scope, settings }) => {
+    const setting = (key: string): string | undefined => {
+      const expression = settings.get(key);
+      return expression && asText(evaluate(expression, scope));
+    };
+    const name = setting("path")?.replace(/^\.\//, "");
+    if (setting("disable") === "true" || (name !== undefined && (name.includes("/") || !isConfiguration(name))))
+      return [];
+    const contents = settings.get("contents");
+    const isDecided = !settings.has("disable") || setting("disable") !== undefined;
+    const file = name !== undefined && contents && isDecided ? render(name, contents, at.source, scope) : undefined;
+    if (!file) {
+      const message = `What the ${code("generate")} at ${code(describePosition(at))} writes could not be worked out, so any providers or constraints in it were not checked.`;
+      trail.gaps.push({ code: "unresolved-expression", message });
+    }
+    return [{ name, file, yields: setting("if_exists") === "skip" }];
+  });
+}
+
+/** `generate "name" { }` blocks, and the entries of `generate = { }`. */
+function definitionsIn({ file: { body }, scope }: Layer): [string | undefined, Definition][] {
+  const entriesOf = (object: Expression): [string | undefined, Expression][] =>
+    object.kind === "object" ? object.entries.map(({ key, value }) => [asText(evaluate(key)), value]) : [];
+  const definitions = blocksOf(body, "generate").map((at): [string | undefined, Definition] => [
+    at.labels[0],
+    { at, scope, settings: new Map(at.attributes.map((attribute) => [attribute.name, expressionOf(attribute)])) },
+  ]);
+  const at = attributeOf(body, "generate");
+  if (!at) return definitions;
+  const value = expressionOf(at);
+  const entries: [string | undefined, Expression][] = value.kind === "object" ? entriesOf(value) : [[undefined, value]];
+  for (const [name, settings] of entries)
+    definitions.push([name, { at, scope, settings: new Map(entriesOf(settings)) }]);
+  return definitions;
+}
+
+/** An unknown value, such as a region, leaves a placeholder. That is harmless inside a block, and not between blocks. */
+function render(name: string, contents: Expression, holder: Source, scope: Scope): ConfigFile | undefined {
+  const parts = contents.kind === "template" ? contents.parts : [contents];
+  if (parts.some((part) => holder.text.startsWith("%{", part.start))) return undefined;
+  const text = parts.map((part) => asText(evaluate(part, scope)) ?? UNRESOLVED).join("");
+  const start = holder.text.startsWith("<<", contents.start)
+    ? holder.text.indexOf("\n", contents.start) + 1
+    : contents.start;
+  const file = new ConfigFile(new Source(holder.path, text, { source: holder, start, end: contents.end }), name);
+  const hasUnknownName = file.outline.some(({ type, labels }) => [type, ...labels].join().includes(UNRESOLVED));
+  return hasUnknownName || (text.includes(UNRESOLVED) && (file.fault || file.legacyAt !== undefined))
+    ? undefined
+    : file;
+}
