@@ -10,6 +10,8 @@ const shared = {
   platform: "node",
   target: "node20",
   minify: true,
+  // Its main file is UMD, whose require() calls a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   legalComments: "none",
   metafile: true,
   write: false,

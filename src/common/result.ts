@@ -93,6 +93,8 @@ export interface RootSummary {
   confidence: "certain" | "likely";
   engine: Engine;
   lockFile: string | null;
+  /** The shell command that writes its lock, run from the top of the repository. */
+  lockCommand: string;
   providers: { address: string; constraints: string; locked: string | null }[];
 }
 

@@ -72,6 +72,20 @@ export class Repository {
     return (this.outward ??= [...this.directories].filter((directory) => mayReachOut(directory, this.tree)));
   }
 
+  /** Whether any module, unit or test has this directory as its source. */
+  isCalled(path: string): boolean {
+    this.called ??= new Set(this.reachingOut().flatMap((directory) => calledFrom(this.siteAt(directory), this.loader)));
+    return this.called.has(path);
+  }
+
+  /** What the files above a directory decide for it, as text to compare. */
+  surroundingsOf(path: string): string {
+    const lock = childOf(path, LOCK_FILE);
+    const core = this.versionFiles.selectedFor(path);
+    const isIgnored = !this.tree.entries.has(lock) && this.loader.gitignore.patternFor(lock) !== undefined;
+    return `${isIgnored} ${core?.engine} ${core?.version?.text}`;
+  }
+
   configurationAt(path: string): Configuration {
     return cached(this.configurations, path, () => loadConfiguration(this.siteAt(path), this.loader));
   }
@@ -98,7 +112,7 @@ export class Repository {
       hasBackend: module.backend !== undefined,
       configuresProvider: module.providerBlocks.some(({ block }) => !this.isProxy(block, path)),
       isAlone: this.directories.size === 1,
-      isCalled: () => (this.called ??= this.findCalled()).has(path),
+      isCalled: () => this.isCalled(path),
     });
     // The block that made it a root may lie past the fault.
     return confidence ?? (module.files.some(({ fault }) => fault) ? this.base?.confidenceAt(path) : undefined);
@@ -110,10 +124,6 @@ export class Repository {
     const file = this.siteAt(path).module.files.find(({ source }) => source === block.source);
     const whole = file?.body.blocks.find(({ start }) => start === block.start);
     return whole?.blocks.length === 0 && whole.attributes.every(({ name }) => name === "alias" || name === "version");
-  }
-
-  private findCalled(): Set<string> {
-    return new Set(this.reachingOut().flatMap((directory) => calledFrom(this.siteAt(directory), this.loader)));
   }
 
   private siteAt(path: string): Site {

@@ -5,13 +5,23 @@ import type { Tree } from "./tree.js";
 
 export interface IgnorePattern {
   file: string;
+  /** The whole of that file. */
+  text: string;
   line: number;
   pattern: string;
+  /** It excludes a directory above the file, which no later line can undo. */
+  hidesDirectory: boolean;
+}
+
+interface Rules {
+  matcher: Ignore;
+  text: string;
+  lines: string[];
 }
 
 /** The committed `.gitignore` files of a tree. */
 export class Gitignore {
-  private readonly files = new Map<string, { matcher: Ignore; lines: string[] } | undefined>();
+  private readonly files = new Map<string, Rules | undefined>();
 
   constructor(private readonly tree: Tree) {}
 
@@ -20,19 +30,23 @@ export class Gitignore {
     for (const directory of ancestry(parentOf(path))) {
       const file = childOf(directory, ".gitignore");
       const rules = this.tree.entries.has(file) ? cached(this.files, file, () => this.read(file)) : undefined;
-      const verdict = rules?.matcher.test(directory === "." ? path : path.slice(directory.length + 1));
-      if (verdict?.unignored) return undefined;
-      if (!verdict?.ignored) continue;
+      if (!rules) continue;
+      const relative = directory === "." ? path : path.slice(directory.length + 1);
+      const verdict = rules.matcher.test(relative);
+      if (verdict.unignored) return undefined;
+      if (!verdict.ignored) continue;
       const line = Number(verdict.rule?.mark ?? 1);
-      return { file, line, pattern: rules?.lines[line - 1]?.trim() ?? "" };
+      const hidesDirectory = relative.includes("/") && rules.matcher.ignores(`${parentOf(relative)}/`);
+      return { file, text: rules.text, line, pattern: rules.lines[line - 1]?.trim() ?? "", hidesDirectory };
     }
     return undefined;
   }
 
-  private read(file: string): { matcher: Ignore; lines: string[] } {
-    const lines = (this.tree.text(file) ?? "").replace(/^\ufeff/, "").split(/\r?\n/);
+  private read(file: string): Rules {
+    const text = this.tree.text(file) ?? "";
+    const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
     const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
     lines.forEach((pattern, index) => matcher.add({ pattern, mark: String(index + 1) }));
-    return { matcher, lines };
+    return { matcher, text, lines };
   }
 }

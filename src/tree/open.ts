@@ -67,3 +67,11 @@ async function commitOf(top: string, ref: string): Promise<string> {
   if (sha) return sha;
   throw new UserError(`git knows no commit "${ref}". Check the spelling, or run "git fetch" first.`);
 }
+
+/** A file named on the command line: by its repository path if either side has it, so that the base's copy is read. */
+export function configPath(file: string, { top, head, base }: OpenedTrees): string {
+  const directory = path.resolve(path.dirname(file));
+  const absolute = path.join(existsSync(directory) ? realpathSync(directory) : directory, path.basename(file));
+  const relative = path.relative(top, absolute).replaceAll(path.sep, "/");
+  return head.entries.has(relative) || base?.entries.has(relative) ? relative : absolute;
+}

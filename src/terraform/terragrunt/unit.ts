@@ -32,6 +32,8 @@ export interface Unit {
   engine?: Engine;
   /** False where the unit tells Terragrunt not to keep a lock beside it. */
   keepsLock: boolean;
+  /** It has a `terraform_version_constraint`. */
+  constrainsCore: boolean;
   trail: Trail;
 }
 
@@ -50,6 +52,7 @@ export function readUnit(directory: string, loader: Loader): Unit | undefined {
     generated: generatedFiles(layers, trail),
     hasInclude: blocksOf(own.body, "include").length > 0,
     engine: binary.startsWith("tofu") ? "opentofu" : binary.startsWith("terraform") ? "terraform" : undefined,
+    constrainsCore: setting(layers, "terraform_version_constraint") !== undefined,
     keepsLock: setting(layers, "copy_terraform_lock_file", "terraform")?.text !== "false",
   };
 }

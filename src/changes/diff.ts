@@ -1,0 +1,77 @@
+import type { Change } from "../common/result.js";
+import { formatConstraint } from "../terraform/constraint.js";
+import { coreTerms } from "../terraform/core.js";
+import type { Root } from "../terraform/repository.js";
+import { type ModuleChange, moduleChanges } from "./modules.js";
+import { type Choice, choiceOf, moveOf } from "./moves.js";
+import { type ProviderChange, providerChanges } from "./providers.js";
+import type { RootPair } from "./selection.js";
+
+/** A root and what the change does to its versions. In an audit there are no changes. */
+export interface RootDiff extends RootPair {
+  providers: ProviderChange[];
+  modules: ModuleChange[];
+}
+
+/** A change whose risk is still to be judged. */
+export type BareChange = Omit<Change, "risk" | "why">;
+
+export function diffRoot({ base, head }: RootPair): RootDiff {
+  return { base, head, providers: providerChanges(base, head), modules: base ? moduleChanges(base, head) : [] };
+}
+
+export function describeProviderChange(root: string, { address, kind, before, after }: ProviderChange): BareChange {
+  const fromAddress = before && before.address !== address ? { fromAddress: before.address } : {};
+  return { root, subject: "provider", address, kind, ...endsOf(before, after), ...fromAddress };
+}
+
+/** The changes of a root other than those of its providers. */
+export function otherChanges({ base, head, modules }: RootDiff): BareChange[] {
+  const root = head.path;
+  const changes = modules.map(({ kind, before, after }): BareChange => {
+    const ends =
+      after.call.source.kind === "registry"
+        ? endsOf(before, after)
+        : { from: before.written || null, to: after.written || null };
+    const { id } = before.call.source;
+    return {
+      root,
+      subject: "module",
+      address: after.call.address,
+      kind,
+      ...ends,
+      ...(id !== after.call.source.id && { fromAddress: id }),
+    };
+  });
+  if (!base) return changes;
+  if (base.path !== root)
+    changes.push({ root, subject: "root", address: root, kind: "renamed", from: null, to: null, fromRoot: base.path });
+  const [before, after] = [choiceOf(coreTerms(base.module)), choiceOf(coreTerms(head.module))];
+  if (formatConstraint(before.terms) !== formatConstraint(after.terms) && !head.trail.problems.length) {
+    changes.push({
+      root,
+      subject: "core",
+      address: head.engine,
+      kind: moveOf(before, after) ?? "constraint",
+      ...endsOf(before, after),
+    });
+  }
+  return changes;
+}
+
+export function removalOf(root: Root): BareChange[] {
+  const { path } = root;
+  return [
+    { root: path, subject: "root", address: path, kind: "removed", from: null, to: null },
+    ...providerChanges(root, undefined).map((change) => describeProviderChange(path, change)),
+  ];
+}
+
+function endsOf(before?: Choice, after?: Choice): Pick<Change, "from" | "to" | "fromConstraint" | "toConstraint"> {
+  return {
+    from: before?.version?.text ?? null,
+    to: after?.version?.text ?? null,
+    fromConstraint: before && formatConstraint(before.terms),
+    toConstraint: after && formatConstraint(after.terms),
+  };
+}

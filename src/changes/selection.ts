@@ -1,0 +1,89 @@
+// Chooses the directories that a review covers.
+import { byText, unique } from "../common/collections.js";
+import { isWithin, nameOf, parentOf } from "../common/paths.js";
+import type { Configuration } from "../terraform/configuration.js";
+import { isReadable, VERSION_FILES } from "../terraform/file-names.js";
+import type { Repository, Root } from "../terraform/repository.js";
+import { changedInputs } from "./changed-paths.js";
+import { matchRenames } from "./renames.js";
+
+export interface RootPair {
+  head: Root;
+  /** The same root before the change, perhaps at another path. */
+  base?: Root;
+}
+
+export interface Selection {
+  pairs: RootPair[];
+  removed: Root[];
+  /** Modules and examples that no selected root reads. They are only checked for validity. */
+  strays: Configuration[];
+}
+
+export function selectAll(head: Repository, scope: string): Selection {
+  const directories = [...head.directories].filter((directory) => isWithin(directory, scope));
+  const roots = directories.flatMap((directory) => head.rootAt(directory) ?? []);
+  return { pairs: roots.map((root) => ({ head: root })), removed: [], strays: straysAmong(directories, roots, head) };
+}
+
+/** The roots that read something that changed. If all that a root asks for is the same, so is the root. */
+export function selectAffected(base: Repository, head: Repository, changed: Set<string>, scope: string): Selection {
+  const inputs = changedInputs(changed);
+  const inScope = (directory: string): boolean => isWithin(directory, scope);
+  const touched = unique([...changed].filter((path) => isReadable(nameOf(path))).map(parentOf));
+  const candidates = unique([...touched, ...touched.map(parentOf), ...(changed.size ? head.reachingOut() : [])]);
+  const readsAChange = (root: Root): boolean => [...root.trail.inputs].some((input) => inputs.has(input));
+
+  const affected = candidates
+    .filter(inScope)
+    .flatMap((directory) => head.rootAt(directory) ?? [])
+    .filter(readsAChange);
+  const roots = unique([
+    ...affected,
+    ...withOtherSurroundings(base, head, changed).filter(({ path }) => inScope(path)),
+  ]);
+  roots.sort((a, b) => byText(a.path, b.path));
+
+  const gone = touched.filter((directory) => !head.directories.has(directory)).sort(byText);
+  const removed = gone.flatMap((directory) => base.rootAt(directory) ?? []);
+  const renames = matchRenames(
+    removed,
+    roots.filter(({ path }) => !base.directories.has(path)),
+  );
+  const renamed = new Set(renames.values());
+  const edited = touched.filter((directory) => inScope(directory) && head.directories.has(directory));
+  return {
+    pairs: roots.map((root) => ({ head: root, base: renames.get(root) ?? base.rootAt(root.path) })),
+    removed: removed.filter((root) => inScope(root.path) && !renamed.has(root)),
+    strays: straysAmong(edited.sort(byText), roots, head),
+  };
+}
+
+/** A `.gitignore` or version file serves many roots and many purposes, so it affects only those whose verdict it moves. */
+function withOtherSurroundings(base: Repository, head: Repository, changed: Set<string>): Root[] {
+  const above = [...changed].filter((path) => [".gitignore", ...VERSION_FILES].includes(nameOf(path))).map(parentOf);
+  if (!above.length) return [];
+  return [...head.directories]
+    .filter((directory) => above.some((parent) => isWithin(directory, parent)))
+    .filter((directory) => base.surroundingsOf(directory) !== head.surroundingsOf(directory))
+    .flatMap((directory) => head.rootAt(directory) ?? []);
+}
+
+function straysAmong(directories: string[], roots: Root[], repository: Repository): Configuration[] {
+  const read = new Set<string>();
+  const note = ({ path, modules }: Configuration): void => {
+    read.add(path);
+    for (const { module } of modules) read.add(module.directory);
+  };
+  roots.forEach(note);
+  const strays: Configuration[] = [];
+  // Callers first, so that a long chain of modules is walked once.
+  const rest = directories.filter((directory) => !read.has(directory) && !repository.layout.isExcluded(directory));
+  for (const directory of rest.sort((a, b) => Number(repository.isCalled(a)) - Number(repository.isCalled(b)))) {
+    if (read.has(directory) || repository.rootAt(directory)) continue;
+    const stray = repository.configurationAt(directory);
+    note(stray);
+    strays.push(stray);
+  }
+  return strays;
+}

@@ -1,0 +1,37 @@
+import type { Preview } from "../changes/preview.js";
+import { UserError } from "../common/errors.js";
+import type { Review } from "../common/result.js";
+import { renderJson } from "../report/json.js";
+import { renderMarkdown } from "../report/markdown.js";
+import { renderSarif } from "../report/sarif.js";
+import { renderText } from "../report/text.js";
+import { review } from "../review.js";
+import type { Command, Outcome, Terminal } from "./command.js";
+import { oneOf, parseFlags } from "./flags.js";
+import { CHECK_FLAGS, type CheckFlags, requestOf } from "./request.js";
+
+export const check: Command = (args, terminal) => {
+  const { values, positionals } = parseFlags(args, CHECK_FLAGS, 1);
+  return run(values, positionals[0], terminal);
+};
+
+export const preview: Command = (args, terminal) => {
+  const { values, positionals } = parseFlags(args, CHECK_FLAGS, 3);
+  const [provider, version, directory] = positionals;
+  if (!provider || !version)
+    throw new UserError('preview needs a provider and a version, as in "tflockguard preview hashicorp/aws 6.0.0".');
+  return run(values, directory, terminal, { provider, version });
+};
+
+async function run(flags: CheckFlags, directory = ".", terminal: Terminal, upgrade?: Preview): Promise<Outcome> {
+  const renderers = {
+    text: (result: Review) => renderText(result, terminal),
+    json: renderJson,
+    markdown: renderMarkdown,
+    sarif: renderSarif,
+  };
+  const format = oneOf("format", flags.format, ["text", "json", "markdown", "sarif"]) ?? "text";
+  const [trees, settings] = await requestOf(flags, directory, terminal);
+  const result = await review({ ...trees, preview: upgrade }, settings);
+  return { output: renderers[format](result), status: result.verdict === "pass" ? 0 : 1 };
+}

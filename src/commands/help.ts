@@ -1,0 +1,31 @@
+export const HELP = `tflockguard checks Terraform and OpenTofu for missing locks, loose constraints and risky upgrades.
+
+Usage:
+  tflockguard [check] [PATH]                   audit a directory, or with --base review a change
+  tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root
+  tflockguard fix [PATH] [--dry-run]           apply the safe fixes, or print them as a diff
+  tflockguard history [PATH]                   show which provider versions each root had, and when
+  tflockguard explain [RULE]                   explain a rule, or list them all
+
+Flags of check and preview (fix takes those marked *):
+  --base REF              * compare with the merge base of REF and the head
+  --head REF                review this commit in place of the work tree
+  --format FORMAT           text (default), json, markdown or sarif
+  --config FILE           * the policy, in place of .tflockguard.yml
+  --root GLOB             * treat these directories as roots; may be repeated
+  --engine ENGINE         * terraform or opentofu, for every root
+  --fail-on LEVEL           error (default), warning or never
+  --offline               * make no request to any registry or changelog host
+  --probe GLOB            * allow downloading and running these providers; may be repeated
+  --plan ROOT=FILE          the output of "terraform show -json" for a root; may be repeated
+  --registry-host HOST    * allow requests to a private registry; may be repeated
+
+Flags of history:
+  --provider GLOB           only these providers; may be repeated
+  --format FORMAT           text (default) or json
+
+  -h, --help                print this
+  -v, --version             print the version
+
+Exit status: 0 pass, 1 fail, 2 could not run.
+`;

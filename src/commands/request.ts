@@ -1,0 +1,57 @@
+// Turns the flags that check, preview and fix share into what review() takes.
+import { UserError } from "../common/errors.js";
+import type { Settings } from "../common/request.js";
+import { configPath, type OpenedTrees, openTrees } from "../tree/open.js";
+import type { Terminal } from "./command.js";
+import { oneOf, type parseFlags } from "./flags.js";
+
+export const SHARED_FLAGS = {
+  base: { type: "string" },
+  config: { type: "string" },
+  root: { type: "string", multiple: true },
+  engine: { type: "string" },
+  offline: { type: "boolean" },
+  probe: { type: "string", multiple: true },
+  "registry-host": { type: "string", multiple: true },
+} as const;
+
+export const CHECK_FLAGS = {
+  ...SHARED_FLAGS,
+  head: { type: "string" },
+  format: { type: "string" },
+  "fail-on": { type: "string" },
+  plan: { type: "string", multiple: true },
+} as const;
+
+export type CheckFlags = ReturnType<typeof parseFlags<typeof CHECK_FLAGS>>["values"];
+
+export async function requestOf(
+  flags: CheckFlags,
+  directory: string,
+  { onProgress }: Terminal,
+): Promise<[OpenedTrees, Settings]> {
+  const settings: Settings = {
+    roots: flags.root,
+    engine: oneOf("engine", flags.engine, ["terraform", "opentofu"]),
+    failOn: oneOf("fail-on", flags["fail-on"], ["error", "warning", "never"]),
+    offline: flags.offline,
+    probe: flags.probe,
+    plans: flags.plan && plansOf(flags.plan),
+    registryHosts: flags["registry-host"],
+    githubToken: process.env.GITHUB_TOKEN,
+    onProgress,
+  };
+  const trees = await openTrees(directory, flags);
+  return [trees, { ...settings, config: flags.config && configPath(flags.config, trees) }];
+}
+
+function plansOf(pairs: string[]): Record<string, string> {
+  const plans = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, root, file] = /^(.+?)=(.+)$/s.exec(pair) ?? [];
+    if (!root || !file) throw new UserError(`--plan ${pair} must be ROOT=FILE, as in live/app=plan.json.`);
+    if (plans.has(root)) throw new UserError(`--plan names ${root} twice. Give one plan for each root.`);
+    plans.set(root, file);
+  }
+  return Object.fromEntries(plans);
+}

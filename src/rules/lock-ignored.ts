@@ -1,0 +1,30 @@
+import type { Edit } from "../common/result.js";
+import { code } from "../common/wording.js";
+import { insertAfterLine, removeRange } from "../hcl/edits.js";
+import { type Position, Source } from "../hcl/source.js";
+import { LOCK_FILE } from "../terraform/file-names.js";
+import type { RootRule } from "./rule.js";
+import { lacksLock } from "./support/providers.js";
+
+export const lockIgnored: RootRule = function* (root, { standards }, base) {
+  if (standards.lockFiles === "optional" || !lacksLock(root) || !root.ignoredBy || root.oldCore || base?.lock) return;
+  const { file, text, line, pattern, hidesDirectory } = root.ignoredBy;
+  const source = new Source(file, text);
+  const at = { source, start: source.offsetOf(line) };
+  const isOnlyForLocks = /\.lock\.hcl\*?$/.test(pattern);
+  const edit = isOnlyForLocks || hidesDirectory ? "Remove this line" : `Add ${code(`!${LOCK_FILE}`)} after this line`;
+  yield {
+    at,
+    subject: pattern,
+    title: `${code(pattern)} keeps lock files out of git`,
+    problem: `The pattern ${code(pattern)} keeps ${code(LOCK_FILE)} out of git, so each machine chooses its own provider versions.`,
+    remedy: `${edit}, run ${code("providers lock")} in each root and commit the locks. If you pin versions and commit no locks on purpose, set ${code("lock-files: optional")} in ${code(".tflockguard.yml")}.`,
+    fix: () =>
+      hidesDirectory ? [] : [isOnlyForLocks ? removeLine(at) : insertAfterLine(source, at.start, [`!${LOCK_FILE}`])],
+  };
+};
+
+function removeLine({ source, start }: Position): Edit {
+  const from = source.text.indexOf(source.lineText(start), start);
+  return removeRange(source, from, from + source.lineText(start).length);
+}

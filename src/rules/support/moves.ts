@@ -1,0 +1,23 @@
+import type { RootDiff } from "../../changes/diff.js";
+import { describeChoice, type ProviderState } from "../../changes/providers.js";
+import { code } from "../../common/wording.js";
+import type { Move } from "../../terraform/version.js";
+import type { Hit } from "../rule.js";
+import { atVersion, nameOfProvider } from "./providers.js";
+
+interface Moved {
+  move: Move;
+  /** "`hashicorp/aws` moves from 5.1.0 to 6.0.0". */
+  sentence: string;
+  hit: Omit<Hit, "problem" | "remedy">;
+}
+
+/** The providers of a root that move in one of these ways. */
+export function movesOf({ providers }: RootDiff, moves: Move[]): Moved[] {
+  const show = (state: ProviderState): string => state.version?.text ?? code(describeChoice(state));
+  return providers.flatMap(({ address, move, before, after }) => {
+    if (!move || !moves.includes(move) || !before || !after) return [];
+    const sentence = `${nameOfProvider(address)} moves from ${show(before)} to ${show(after)}`;
+    return [{ move, sentence, hit: { ...atVersion(after), title: sentence } }];
+  });
+}
