@@ -1,9 +1,10 @@
 // Provider builds from conda-forge, through micromamba.
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { cached } from "../../src/common/collections.js";
+import { cleanupOnExit } from "../../src/evidence/probe/cleanup.js";
 import { typeOf } from "./catalogue.js";
 
 interface Package {
@@ -15,7 +16,8 @@ interface Package {
 
 async function micromamba(args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
   const options = { env: { ...process.env, ...env }, maxBuffer: 64 * 1024 * 1024 };
-  return (await promisify(execFile)("micromamba", args, options)).stdout;
+  const running = promisify(execFile)("micromamba", args, options);
+  return (await running.finally(cleanupOnExit(() => running.child.kill()))).stdout;
 }
 
 const searches = new Map<string, Promise<Package[]>>();
@@ -40,7 +42,9 @@ export const conda = {
     const prefix = path.join(directory, "prefix");
     // Naming the package by its address skips the solver. Its package cache goes with the directory, where the
     // shared one would keep a gigabyte for each AWS build.
-    await micromamba(["create", "--quiet", "--yes", "--prefix", prefix, `${build.url}#${build.md5}`], {
+    const list = path.join(directory, "packages.txt");
+    writeFileSync(list, `@EXPLICIT\n${build.url}#${build.md5}\n`);
+    await micromamba(["create", "--quiet", "--yes", "--prefix", prefix, "--file", list], {
       CONDA_PKGS_DIRS: path.join(directory, "packages"),
     });
     const binary = readdirSync(prefix, { recursive: true, withFileTypes: true }).find(

@@ -4,6 +4,7 @@ import type { DefaultValue } from "../facts/types.js";
 import type { Creation, Planner } from "./creation.js";
 import { convertDefault } from "./earlier-defaults.js";
 import { build, type Leaf, read } from "./layout.js";
+import { errorsIn } from "./protocol.js";
 import { holdsUnknown, sample } from "./samples.js";
 import type { Node } from "./schema.js";
 import type { Plan } from "./session.js";
@@ -64,10 +65,28 @@ export async function learnForceNew(
     for (const former of earlier[leaf.path] ?? []) {
       const before = convertDefault(former, leaf.node.field);
       if (before === undefined) continue;
-      answers.add(clean.includes(leaf) && !creation.config.has(leaf.node) ? await alone({ leaf, before }) : undefined);
+      const replaces =
+        clean.includes(leaf) && !creation.config.has(leaf.node) ? await alone({ leaf, before }) : undefined;
+      // A value that is no longer valid may only have been renamed (GRS to Geo), and then refresh renames it too.
+      answers.add(replaces && (await isRejected(planner, creation, leaf, before)) ? undefined : replaces);
     }
     if (answers.size > 0) record(leaf.node, answers.size === 1 ? [...answers][0] : undefined);
   }
+}
+
+async function isRejected(
+  planner: Planner,
+  { layout, config }: Creation,
+  { node }: Leaf,
+  value: DefaultValue,
+): Promise<boolean> {
+  const diagnostics = await planner.validate(build(layout, new Map([...config, [node, value]])));
+  const shown = typeof value === "string" ? value : JSON.stringify(value);
+  return errorsIn(diagnostics).some(({ summary, detail, attribute }) => {
+    const text = `${summary} ${detail}`;
+    const atArgument = attribute?.steps.at(-1)?.attribute === node.name || text.includes(node.name);
+    return atArgument && text.includes(shown);
+  });
 }
 
 function record({ field }: Node, forceNew: boolean | undefined): void {

@@ -10,7 +10,7 @@ import { fieldsOf, type Node, readBlock } from "./schema.js";
 import { type Limits, openSession, type Refusal, type Session } from "./session.js";
 
 /** A restart takes seconds, so a type that keeps crashing the provider is given up. */
-const MAX_CRASHES_PER_TYPE = 3;
+const MAX_CRASHES_PER_TYPE = 12;
 
 export interface ProbeOptions {
   /** The last part of the provider's address, which selects its dummy configuration. */

@@ -125,7 +125,11 @@ export function messages(version: ProtocolVersion): protobuf.Root {
 
 const SEVERITY_ERROR = 1;
 
+export function errorsIn(diagnostics: Diagnostic[]): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => severity === SEVERITY_ERROR);
+}
+
 export function firstError(diagnostics: Diagnostic[]): string | undefined {
-  const error = diagnostics.find(({ severity }) => severity === SEVERITY_ERROR);
+  const [error] = errorsIn(diagnostics);
   return error && [error.summary, error.detail].filter(Boolean).join(": ");
 }
