@@ -1,0 +1,120 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { packageFile } from "../../src/common/package.js";
+import type { TypeKey } from "../../src/evidence/facts/types.js";
+import { type ProbeOptions, probeProvider } from "../../src/evidence/probe/probe.js";
+import { scratchDirectory } from "../evidence/server.js";
+import { expectAllEnded, hangingBinary, script, scriptedProvider, TSX } from "./binaries.js";
+
+const limits = { startMs: 60_000, planMs: 60_000 };
+const probe = (binary: string, types: TypeKey[], options?: Partial<ProbeOptions>) =>
+  probeProvider(binary, { providerType: "toy", limits, types, ...options });
+
+afterEach(() => void vi.unstubAllEnvs());
+
+describe("what the probe learns", () => {
+  test.for([5, 6] as const)("defaults and force-new flags over protocol %i", async (protocol) => {
+    const provider = scriptedProvider(protocol);
+    const found = await probe(provider.binary, ["provider", "resource.toy_plain", "data.toy_lookup", "data.toy_none"]);
+    expect([...found.keys()]).toEqual(["provider", "resource.toy_plain", "data.toy_lookup"]);
+    expect(found.get("provider")).toEqual({ fields: { endpoint: { shape: "string" } } });
+    expect(found.get("data.toy_lookup")?.deprecated).toBe(true);
+    expect(found.get("resource.toy_plain")).toMatchObject({
+      planned: true,
+      fields: {
+        name: { required: true, forceNew: true },
+        size: { shape: "number", default: 5, forceNew: false },
+        sku: { default: "Standard", forceNew: true },
+        handler: { default: null, forceNew: false },
+      },
+    });
+    await expectAllEnded(provider);
+  });
+
+  test("no default from inputs, chance, the clock, the home directory or our environment", async () => {
+    vi.stubEnv("TEST_SECRET", "leaked");
+    const { fields } = (await probe(scriptedProvider().binary, ["resource.toy_plain"])).get("resource.toy_plain")!;
+    for (const name of ["label", "name_length", "token", "created", "cache"]) {
+      expect(fields[name], name).not.toHaveProperty("default");
+    }
+    expect(fields.inherited?.default).toBeNull();
+  });
+
+  test("force-new for the very move that a default made", async () => {
+    const earlier = () => ({ sku: ["Basic"], kind: ["V1"], tier: ["GRS"] });
+    const found = await probe(scriptedProvider().binary, ["resource.toy_plain"], { earlier });
+    const { sku, kind, tier } = found.get("resource.toy_plain")!.fields;
+    expect(sku?.forceNew).toBe(true);
+    // Any other value of `kind` would replace.
+    expect(kind?.forceNew).toBe(false);
+    // GRS is no longer valid, so it may merely have been renamed.
+    expect(tier).toEqual({ shape: "string", default: "Geo" });
+  });
+
+  test("the other defaults, when a hook demands an optional argument", async () => {
+    const found = await probe(scriptedProvider().binary, ["resource.toy_demanding"]);
+    const { handler, kind } = found.get("resource.toy_demanding")!.fields;
+    expect(kind?.default).toBe("V2");
+    expect(handler).not.toHaveProperty("default");
+  });
+});
+
+describe("a provider that fails", () => {
+  test("a crash costs only the type or the block that causes it", async () => {
+    const provider = scriptedProvider();
+    const onType = vi.fn();
+    const found = await probe(provider.binary, ["resource.toy_crashing", "resource.toy_blocks"], { onType });
+    expect(onType).toHaveBeenCalledWith("resource.toy_crashing", "the provider crashed");
+    expect(found.get("resource.toy_crashing")).not.toHaveProperty("planned");
+    expect(found.get("resource.toy_crashing")?.fields.sku).toEqual({ shape: "string" });
+    const { fatal, harmless } = found.get("resource.toy_blocks")!.fields;
+    expect(fatal?.fields?.sku).toEqual({ shape: "string" });
+    expect(harmless?.fields?.sku?.default).toBe("Nested");
+    await expectAllEnded(provider);
+  });
+
+  test("a hook that hangs costs only its type", async () => {
+    const provider = scriptedProvider();
+    const onType = vi.fn();
+    const options = { onType, limits: { ...limits, planMs: 3000 } };
+    const found = await probe(provider.binary, ["resource.toy_hanging", "resource.toy_plain"], options);
+    expect(onType).toHaveBeenCalledWith("resource.toy_hanging", "the provider timed out");
+    expect(found.get("resource.toy_plain")?.planned).toBe(true);
+    await expectAllEnded(provider);
+  });
+
+  test.for([
+    ["exit 3", "ended at once (3)"],
+    ["echo hello; exec /bin/sleep 600", 'not a provider: it printed "hello"'],
+    ["echo '1|4|unix|socket|netrpc'; exec /bin/sleep 600", "neither plugin protocol 5 nor 6"],
+    ["echo '1|5|tcp|not-an-address|grpc'; exec /bin/sleep 600", "outside this machine"],
+    ['echo "1|5|unix|$TMPDIR/nobody|grpc"; exec /bin/sleep 600', "the provider crashed"],
+  ])("a binary that runs `%s` is refused", async ([commands, message]) => {
+    const provider = script(commands!);
+    await expect(probe(provider.binary, ["provider"])).rejects.toThrow(message);
+    await expectAllEnded(provider);
+  });
+
+  test("a file that cannot be run is refused", async () => {
+    await expect(probe(packageFile("package.json"), ["provider"])).rejects.toThrow("EACCES");
+  });
+
+  test.for(["SIGINT", "SIGTERM"] as const)("%s leaves no process and no directory behind", async (signal) => {
+    const provider = hangingBinary();
+    const temporary = scratchDirectory();
+    const program = `
+      import { probeProvider } from "${pathToFileURL(packageFile("src/evidence/probe/probe.ts")).href}";
+      await probeProvider(process.argv[1], { providerType: "toy", limits: { startMs: 100000, planMs: 100000 } });`;
+    const child = spawn(process.execPath, ["--import", TSX, "--input-type=module", "-e", program, provider.binary], {
+      env: { TMPDIR: temporary, TSX_DISABLE_CACHE: "1" },
+    });
+    await expect.poll(provider.started, { timeout: 60_000 }).toHaveLength(2);
+    child.kill(signal);
+    expect(await once(child, "exit")).toEqual([null, signal]);
+    await expectAllEnded(provider);
+    expect(readdirSync(temporary).filter((name) => name.startsWith("tflockguard"))).toEqual([]);
+  });
+});
