@@ -22,7 +22,10 @@ Flags of check and preview (fix takes those marked *):
 
 Flags of history:
   --provider GLOB           only these providers; may be repeated
+  --since DATE|REF          only what was in force from this date or commit on
+  --head REF                end at this commit in place of HEAD
   --format FORMAT           text (default) or json
+  --config, --root and --engine as for check
 
   -h, --help                print this
   -v, --version             print the version

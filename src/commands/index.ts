@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["preview", preview],
   ["fix", async (...args) => (await import("./fix.js")).fix(...args)],
+  ["history", async (...args) => (await import("./history.js")).history(...args)],
   ["explain", explain],
 ]);
 

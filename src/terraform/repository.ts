@@ -62,9 +62,9 @@ export class Repository {
   }
 
   /** With `base`, a directory that had a lock there still counts as locked when roots are told apart. */
-  static async open(tree: Tree, layout: Layout, base?: Repository): Promise<Repository> {
+  static async open(tree: Tree, layout: Layout, base?: Repository, cache = base?.cache): Promise<Repository> {
     await tree.load([...tree.entries.keys()].filter((path) => isReadable(nameOf(path))));
-    return new Repository(tree, layout, base?.cache ?? (new Map() as FileCache), base);
+    return new Repository(tree, layout, cache ?? (new Map() as FileCache), base);
   }
 
   /** The directories that may read files outside themselves. */

@@ -62,7 +62,7 @@ export async function openTrees(directory: string, refs: { base?: string; head?:
   return { ...place, head: await Tree.open(head), base: await Tree.open(base) };
 }
 
-async function commitOf(top: string, ref: string): Promise<string> {
+export async function commitOf(top: string, ref: string): Promise<string> {
   const sha = await askGit(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
   if (sha) return sha;
   throw new UserError(`git knows no commit "${ref}". Check the spelling, or run "git fetch" first.`);
