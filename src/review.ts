@@ -28,7 +28,7 @@ export async function review(input: ReviewInput, settings: Settings): Promise<Re
   const layout = layoutOf(policy, settings);
   const found = await survey(input, layout, settings.roots ?? []);
 
-  const evidence = await gatherEvidence(found.diffs, settings, policy);
+  const evidence = await gatherEvidence(found, input, settings, policy);
   const pipelines = await gatherPipelines(input, found.changed);
 
   const observer = new Observer(policy, { standards: policy, evidence, now });

@@ -26,6 +26,8 @@ export interface Survey {
   strays: Configuration[];
   changed: Set<string>;
   base?: Repository;
+  /** Left out, like `base`, where the change does not concern Terraform. */
+  head?: Repository;
 }
 
 /** `namedRoots` are the globs of `--root`, each of which must match something. */
@@ -45,7 +47,7 @@ export async function survey(
     const diffs = preview
       ? previewDiffs(roots, preview)
       : roots.map((root) => ({ head: root, providers: [], modules: [] }));
-    return { diffs, removed: [], strays: preview ? [] : strays, changed: new Set() };
+    return { diffs, removed: [], strays: preview ? [] : strays, changed: new Set(), head: repository };
   }
 
   const changed = await changedPaths(base, head);
@@ -67,7 +69,7 @@ export async function survey(
     [...pairs.flatMap((pair) => pair.base ?? []), ...olds],
     (path) => changed.has(path) && broken.has(path),
   );
-  return { diffs: pairs.map(diffRoot), removed, strays, changed, base: before };
+  return { diffs: pairs.map(diffRoot), removed, strays, changed, base: before, head: after };
 }
 
 function requireMatches(globs: string[], repositories: Repository[]): void {

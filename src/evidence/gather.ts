@@ -1,13 +1,15 @@
 // Everything that rules need from outside the repository is gathered here first, and passed on as plain data.
-import type { RootDiff } from "../changes/diff.js";
+import type { Survey, Trees } from "../changes/survey.js";
 import type { Settings } from "../common/request.js";
-import type { Gap, ReleaseNotes } from "../common/result.js";
+import type { Gap } from "../common/result.js";
 import { gatherImpact, type Impacts } from "./impact/gather.js";
-import type { KnownBadEntry } from "./known-bad/schema.js";
+import { bundledKnownBad, type KnownBadEntry } from "./known-bad/lookup.js";
+import { gatherPlans, type PlanEvidence } from "./plans/gather.js";
+import { gatherReleases, type ReleaseEvidence } from "./releases/gather.js";
 
-export interface Evidence {
+export interface Evidence extends ReleaseEvidence, PlanEvidence {
   impacts: Impacts;
-  notes: ReleaseNotes[];
+  knownBad: KnownBadEntry[];
   gaps: Gap[];
 }
 
@@ -17,8 +19,16 @@ export interface EvidencePolicy {
   bundledKnownBadReleases: boolean;
 }
 
-export async function gatherEvidence(diffs: RootDiff[], settings: Settings, policy: EvidencePolicy): Promise<Evidence> {
-  void policy;
-  const { impacts, gaps } = await gatherImpact(diffs, settings);
-  return { impacts, notes: [], gaps };
+export async function gatherEvidence(
+  found: Survey,
+  trees: Trees,
+  settings: Settings,
+  policy: EvidencePolicy,
+): Promise<Evidence> {
+  const plans = await gatherPlans(found, trees, settings.plans ?? {});
+  // One after the other, so that analysing a large upgrade does not use up the network's deadline.
+  const releases = await gatherReleases(found.diffs, settings);
+  const { impacts, gaps } = await gatherImpact(found.diffs, settings);
+  const knownBad = [...(policy.bundledKnownBadReleases ? bundledKnownBad() : []), ...policy.knownBadReleases];
+  return { ...plans, ...releases, impacts, knownBad, gaps: [...gaps, ...plans.gaps, ...releases.gaps] };
 }

@@ -32,7 +32,11 @@ const REASONS: [rule: string, reason: (amount: number, isSure: boolean) => strin
   ["constraint-missing", () => "no constraint"],
 ];
 
-export function rateChanges({ diffs, removed }: Survey, observations: Observation[], { impacts }: Evidence): Change[] {
+export function rateChanges(
+  { diffs, removed }: Survey,
+  observations: Observation[],
+  { impacts, releases }: Evidence,
+): Change[] {
   // Accepting an upgrade lets it through. It does not make it safer.
   const counted = observations.filter((observation) => isIntroduced(observation) || observation.status === "accepted");
   const byRoot = groupBy(counted, ({ root }) => root);
@@ -42,7 +46,8 @@ export function rateChanges({ diffs, removed }: Survey, observations: Observatio
       const isAbout = ({ rule, hit }: Observation): boolean =>
         hit.provider === change.address || (rule === "lock-removed" && change.kind === "unlocked");
       const bare = describeProviderChange(diff.head.path, change);
-      return { ...bare, ...rateProvider(change, diff.head, own.filter(isAbout), impacts.get(change)) };
+      const { risk, why } = rateProvider(change, diff.head, own.filter(isAbout), impacts.get(change));
+      return { ...bare, risk, why: [releases.get(change)?.caution, why].filter(Boolean).join("; ") };
     });
     const others = otherChanges(diff).map((bare) =>
       rateOther(

@@ -41,7 +41,7 @@ export function renderText(review: Review, { colour }: { colour: boolean }): str
     ),
     ...review.notes.flatMap((notes) =>
       section(
-        inert(`Release notes for ${shortName(notes.provider)} ${notes.from} to ${notes.to}`),
+        inert(`Release notes for ${shortName(notes.provider)} ${notes.from && `${notes.from} to `}${notes.to}`),
         noteLines(notes).map(item),
       ),
     ),

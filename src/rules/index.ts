@@ -8,6 +8,7 @@ import { constraintLoose } from "./constraint-loose.js";
 import { constraintMissing } from "./constraint-missing.js";
 import { corePredatesLocks } from "./core-predates-locks.js";
 import { coreUnpinned } from "./core-unpinned.js";
+import { knownBadInPreview, knownBadRelease } from "./known-bad-release.js";
 import { lockBypassed } from "./lock-bypassed.js";
 import { lockEntryMissing } from "./lock-entry-missing.js";
 import { lockEntryUnused } from "./lock-entry-unused.js";
@@ -21,10 +22,13 @@ import { lockRemoved } from "./lock-removed.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
 import { moduleUnpinned } from "./module-unpinned.js";
 import { moduleUpgrade } from "./module-upgrade.js";
+import { planReplaces } from "./plan-replaces.js";
 import { providerDowngrade } from "./provider-downgrade.js";
 import { providerMajorUpgrade } from "./provider-major-upgrade.js";
 import { providerSourceChanged } from "./provider-source-changed.js";
 import { providerUpgrade } from "./provider-upgrade.js";
+import { releaseHasFix } from "./release-has-fix.js";
+import { releaseTooNew } from "./release-too-new.js";
 import type { ChangeRule, Hit, RootRule, ValidityRule } from "./rule.js";
 import { upgradeBreaks } from "./upgrade-breaks.js";
 import { upgradeReplaces } from "./upgrade-replaces.js";
@@ -54,6 +58,7 @@ export const rootRules: Rules<RootRule> = {
   "core-unpinned": coreUnpinned,
   "core-predates-locks": corePredatesLocks,
   "module-unpinned": moduleUnpinned,
+  "known-bad-release": knownBadRelease,
 };
 
 export const changeRules: Rules<ChangeRule> = {
@@ -70,6 +75,10 @@ export const changeRules: Rules<ChangeRule> = {
   "upgrade-changes-default": upgradeChangesDefault,
   "upgrade-deprecates": upgradeDeprecates,
   "upgrade-stacked-provider": upgradeStackedProvider,
+  "known-bad-release": knownBadInPreview,
+  "release-too-new": releaseTooNew,
+  "release-has-fix": releaseHasFix,
+  "plan-replaces": planReplaces,
 };
 
 export const pipelineRules: Rules<(pipeline: Pipeline) => Hit[]> = {

@@ -2,8 +2,9 @@ import { code, count } from "../common/wording.js";
 import type { RootRule } from "./rule.js";
 import { lockCommand, nameOfRoot } from "./support/commands.js";
 import { lacksLock } from "./support/providers.js";
+import { admittedBadRelease } from "./support/releases.js";
 
-export const lockMissing: RootRule = function* (root, { standards }, base) {
+export const lockMissing: RootRule = function* (root, { standards, evidence }, base) {
   if (standards.lockFiles === "optional" || !lacksLock(root) || !root.at) return;
   // Each of these has a rule of its own.
   if (root.oldCore || root.ignoredBy || base?.lock) return;
@@ -12,7 +13,7 @@ export const lockMissing: RootRule = function* (root, { standards }, base) {
     subject: "lock",
     directory: root.path,
     title: `${nameOfRoot(root)} has no lock file`,
-    problem: `${nameOfRoot(root)} needs ${count(root.providers.size, "provider")} and has no committed lock file, so each run takes the newest versions allowed.`,
+    problem: `${nameOfRoot(root)} needs ${count(root.providers.size, "provider")} and has no committed lock file, so each run takes the newest versions allowed.${admittedBadRelease(root, evidence.knownBad)}`,
     remedy: `Run ${code(lockCommand(root, standards.platforms))} and commit ${code(".terraform.lock.hcl")}.`,
   };
 };

@@ -42,7 +42,7 @@ export const upgradeStackedProvider: ChangeRule = function* (diff, context) {
   }
 };
 
-function threatTo({ use, block }: Placed, { providers }: RootDiff, { evidence }: Context): Threat | undefined {
+function threatTo({ use, block }: Placed, { head, providers }: RootDiff, { evidence }: Context): Threat | undefined {
   const provider = providerAddress(use.module, localNameOf(block));
   const change = providers.find(({ address }) => address === provider);
   if (!change) return undefined;
@@ -52,6 +52,9 @@ function threatTo({ use, block }: Placed, { providers }: RootDiff, { evidence }:
     ?.impacts.find(
       (impact) => impact.address === address && impact.effect.kind === "default" && impact.effect.replaces === "yes",
     );
+  const planned = evidence.replacements.get(head)?.find(({ loss }) => loss.address === address);
+  if (planned)
+    return { use, block, address, provider: change.address, cause: `which the plan ${planned.loss.action}s` };
   const cause = replacement
     ? `which ${replacement.between ? "may" : "will"} be replaced because of ${code(replacement.path.join("."))}`
     : change.move === "major" && `whose provider ${nameOfProvider(change.address)} has a major upgrade`;

@@ -54,8 +54,8 @@ it.each([
 });
 
 it("reads a plan with no changes, and knows one that failed", async () => {
-  expect(await read('{"format_version":"1.2","planned_values":{}}')).toEqual({ losses: [], incomplete: false });
-  expect(await read('{"format_version":"1.2","errored":true}')).toEqual({ losses: [], incomplete: true });
+  expect(await read('{"format_version":"1.2","planned_values":{}}')).toMatchObject({ losses: [], incomplete: false });
+  expect(await read('{"format_version":"1.2","errored":true}')).toMatchObject({ losses: [], incomplete: true });
 });
 
 it.each<[string, string | Buffer]>([

@@ -4,6 +4,8 @@ import { asList, asText, isObject, textsIn, type JsonObject } from "../http/json
 /** All that is kept of a plan. It holds names from the configuration and the schema, and never a value. */
 export interface Plan {
   losses: Loss[];
+  /** The addresses of resources that go for a reason that no provider version is to blame for. */
+  deliberate: string[];
   /** Planning failed, or covered only part of the configuration. */
   incomplete: boolean;
 }
@@ -20,7 +22,7 @@ export interface Loss {
   arguments: string[];
 }
 
-/** Somebody asked for these, or an earlier apply failed: no provider version is to blame. */
+/** Somebody asked for these, or an earlier apply failed. */
 const DELIBERATE = /^(?:replace_(?:because_tainted|by_request|by_triggers)|delete_because_no_)/;
 
 /** Undefined if the document's changes are malformed. */
@@ -28,16 +30,20 @@ export function planOf(document: JsonObject): Plan | undefined {
   const changes = asList(document.resource_changes ?? []);
   if (!changes) return undefined;
   const losses: Omit<Loss, "instances">[] = [];
+  const deliberate: string[] = [];
   for (const resource of changes) {
     if (!isObject(resource) || !isObject(resource.change)) return undefined;
     const { change } = resource;
-    const address = asText(resource.address);
+    const address = asText(resource.address)?.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, "");
     const actions = textsIn(change.actions);
     if (!address || !actions.length) return undefined;
     if (!actions.includes("delete") || resource.mode === "data" || resource.deposed) continue;
-    if (DELIBERATE.test(asText(resource.action_reason) ?? "")) continue;
+    if (DELIBERATE.test(asText(resource.action_reason) ?? "")) {
+      deliberate.push(address);
+      continue;
+    }
     losses.push({
-      address: address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, ""),
+      address,
       provider: asText(resource.provider_name)?.toLowerCase() ?? "",
       action: actions.includes("create") ? "replace" : "destroy",
       arguments: (asList(change.replace_paths) ?? []).map((path) => argumentOf(asList(path) ?? [])).filter(Boolean),
@@ -49,6 +55,7 @@ export function planOf(document: JsonObject): Plan | undefined {
       instances: group.length,
       arguments: unique(group.flatMap((loss) => loss.arguments)),
     })),
+    deliberate: unique(deliberate),
     incomplete: document.errored === true || document.complete === false,
   };
 }

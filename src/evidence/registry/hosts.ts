@@ -52,7 +52,7 @@ export function notAllowed(host: string): RequestFailure {
   return new RequestFailure(
     "host-not-allowed",
     `${code(host)} was not contacted, because it is not an allowed registry host.`,
-    "If you trust it, add it to `TFLOCKGUARD_REGISTRY_HOSTS` in the workflow.",
+    "If you trust it, pass `--registry-host`, or add it to `TFLOCKGUARD_REGISTRY_HOSTS` in the workflow.",
   );
 }
 

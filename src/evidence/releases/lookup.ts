@@ -35,7 +35,7 @@ export interface ReleaseFacts {
   url?: string;
   upgradeGuide?: string;
   /** What could not be found out, and why. */
-  failures: { subject: "later patches" | "release date" | "release notes"; failure: RequestFailure }[];
+  failures: { subject: "later patches" | "age" | "release notes"; failure: RequestFailure }[];
 }
 
 export async function lookUpRelease(
@@ -63,7 +63,7 @@ export async function lookUpRelease(
     const failure = isSilent
       ? new RequestFailure("not-found", "The registry gives no date for it.", "Check its age yourself.")
       : detailsReply;
-    failures.push({ subject: "release date", failure });
+    failures.push({ subject: "age", failure });
   }
 
   const isPassed = (version: string): boolean => from !== null && semver.gt(version, from) && semver.lte(version, to);

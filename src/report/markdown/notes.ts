@@ -19,7 +19,7 @@ export function notesSection(notes: ReleaseNotes[]): Section {
 function notesOfUpgrade(notes: ReleaseNotes): string {
   const entries = notes.entries.slice(0, MAX_ENTRIES);
   const heading = [
-    `**${prose(`${shortAddress(notes.provider)} ${notes.from} → ${notes.to}`)}**`,
+    `**${prose(`${shortAddress(notes.provider)} ${notes.from && `${notes.from} → `}${notes.to}`)}**`,
     ...(notes.url ? [link("changelog", notes.url)] : []),
     ...(notes.upgradeGuide ? [link("upgrade guide", notes.upgradeGuide)] : []),
   ];

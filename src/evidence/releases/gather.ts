@@ -1,0 +1,66 @@
+import type { RootDiff } from "../../changes/diff.js";
+import { describeChoice, type ProviderChange } from "../../changes/providers.js";
+import { groupBy } from "../../common/collections.js";
+import type { Settings } from "../../common/request.js";
+import type { Gap, ReleaseNotes } from "../../common/result.js";
+import { code, listOf } from "../../common/wording.js";
+import { shortName } from "../../terraform/provider-address.js";
+import type { Root } from "../../terraform/repository.js";
+import type { VersionedEntry } from "../changelog/rank.js";
+
+/** A change that selects a version, and the roots that make it. */
+export interface Selection {
+  changes: [ProviderChange, ...ProviderChange[]];
+  roots: Root[];
+  /** "`hashicorp/dns` 3.3.0". */
+  label: string;
+}
+
+/** What is published about the version that a change selects in one root. */
+export interface SelectedRelease {
+  publishedAt?: Date;
+  /** Ascending. */
+  laterPatches: string[];
+  /** The entries of those patches that fix the provider itself or a type that the root uses, oldest first. */
+  fixes: VersionedEntry[];
+  /** A few words for the table of changes, on trouble that has no rule of its own. The notes say more. */
+  caution?: string;
+}
+
+export interface ReleaseEvidence {
+  releases: Map<ProviderChange, SelectedRelease>;
+  notes: ReleaseNotes[];
+  gaps: Gap[];
+}
+
+export async function gatherReleases(diffs: RootDiff[], settings: Settings): Promise<ReleaseEvidence> {
+  const selections = selectionsOf(diffs);
+  if (selections.length && !settings.offline) return (await import("./online.js")).lookUpAll(selections, settings);
+  return { releases: new Map(), notes: [], gaps: selections.length ? [offlineGap(selections)] : [] };
+}
+
+function selectionsOf(diffs: RootDiff[]): Selection[] {
+  const all = diffs.flatMap(({ base, head, providers }) =>
+    providers.flatMap((change) => {
+      const { address, before, after, move } = change;
+      if (!after || !(move ?? (after.version && after.version.text !== before?.version?.text))) return [];
+      const label = `${code(shortName(address))} ${after.version?.text ?? code(describeChoice(after))}`;
+      const key = [address, base && before && describeChoice(before), describeChoice(after)].join("\n");
+      return [{ change, root: head, label, key }];
+    }),
+  );
+  return Array.from(groupBy(all, ({ key }) => key).values(), ([first, ...rest]) => ({
+    changes: [first.change, ...rest.map(({ change }) => change)],
+    roots: [first.root, ...rest.map(({ root }) => root)],
+    label: first.label,
+  }));
+}
+
+function offlineGap(selections: Selection[]): Gap {
+  const labels = [...new Set(selections.map(({ label }) => label))];
+  return {
+    code: "offline",
+    message: `The age, later patches and release notes of ${listOf(labels)} were not looked up, because this run is offline.`,
+    roots: [...new Set(selections.flatMap(({ roots }) => roots.map(({ path }) => path)))],
+  };
+}

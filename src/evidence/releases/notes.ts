@@ -1,0 +1,42 @@
+import type { ReleaseNotes } from "../../common/result.js";
+import { listOf, shorten } from "../../common/wording.js";
+import { typeOf } from "../../terraform/provider-address.js";
+import { relevantEntries } from "../changelog/rank.js";
+import type { Usage } from "../changelog/scope.js";
+import type { ReleaseFacts, Target } from "./lookup.js";
+
+const MAX_ENTRIES = 8;
+const MAX_WARNINGS = 3;
+const MAX_LENGTH = 400;
+
+/** Undefined where nothing is known that a reviewer could use. */
+export function notesOf({ provider, from, to }: Target, facts: ReleaseFacts, usage: Usage): ReleaseNotes | undefined {
+  const { url, upgradeGuide, warnings, undocumented } = facts;
+  const entries = relevantEntries(facts.entries, usage, typeOf(provider));
+  const latest = facts.laterPatches.at(-1);
+  const advisories = [
+    facts.unlisted &&
+      `The registry does not list ${to}, so \`init\` cannot install it. It may have been withdrawn: choose ${latest ?? "another version"}.`,
+    ...warnings.slice(0, MAX_WARNINGS).map((warning) => `The registry warns: ${shorten(warning, MAX_LENGTH)}`),
+    latest && !facts.unlisted && `A later patch, ${latest}, is available.`,
+    undocumented.length > 0 && `No release notes were found for ${listOf(undocumented)}.`,
+  ].filter((advisory) => typeof advisory === "string");
+  if (!facts.entries.length && !advisories.length && !upgradeGuide) return undefined;
+  return {
+    provider,
+    from: from ?? "",
+    to,
+    entries: entries
+      .slice(0, MAX_ENTRIES)
+      .map(({ version, section, text }) => ({ version, section, text: shorten(text, MAX_LENGTH) })),
+    total: entries.length,
+    url,
+    upgradeGuide,
+    advisories,
+  };
+}
+
+export function cautionOf({ unlisted, warnings }: ReleaseFacts): string | undefined {
+  if (unlisted) return "not in the registry, so init will fail";
+  return warnings.length ? "the registry has a warning" : undefined;
+}
