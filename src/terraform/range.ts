@@ -46,7 +46,7 @@ export function lowest(terms: readonly Term[]): Version | undefined {
     );
     if (compareVersions(floor, candidate) > 0) candidate = floor;
   }
-  const excluded = new Set(terms.filter(({ operator }) => operator === "!=").map(({ version }) => version.text));
+  const excluded = exclusions(terms);
   while (excluded.delete(candidate.text)) candidate = release(candidate.major, candidate.minor, candidate.patch + 1);
   return admits(terms, candidate) ? candidate : undefined;
 }
@@ -58,7 +58,14 @@ export function highest(terms: readonly Term[]): Version | undefined {
     const limit = operator === "<" ? version : ceiling;
     return limit ? [justBelow(limit)] : [];
   });
-  return bounds.sort(compareVersions)[0];
+  let [top] = bounds.sort(compareVersions);
+  const excluded = exclusions(terms);
+  while (top && excluded.delete(top.text)) top = justBelow(top);
+  return top;
+}
+
+function exclusions(terms: readonly Term[]): Set<string> {
+  return new Set(terms.filter(({ operator }) => operator === "!=").map(({ version }) => version.text));
 }
 
 function justBelow({ major, minor, patch }: Version): Version {

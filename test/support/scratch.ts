@@ -1,0 +1,70 @@
+// Real directories and git repositories, removed when the test ends.
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { onTestFinished } from "vitest";
+import { packageFile } from "../../src/common/package.js";
+import { review } from "../../src/index.js";
+
+export function scratch(files = {}) {
+  const parent = realpathSync(mkdtempSync(path.join(tmpdir(), "tflockguard-test-")));
+  onTestFinished(() => rmSync(parent, { recursive: true, force: true }));
+  const directory = path.join(parent, "repository");
+  mkdirSync(directory);
+  writeFiles(directory, files);
+  return directory;
+}
+
+/** A content is text, bytes, `{ base64 }`, `{ symlink }`, `{ parts: [[text, times], …] }`, or null to delete. */
+export function writeFiles(directory, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(directory, name);
+    rmSync(file, { force: true, recursive: true });
+    if (content === null) continue;
+    mkdirSync(path.dirname(file), { recursive: true });
+    if (content.symlink) symlinkSync(content.symlink, file);
+    else if (content.parts) writeFileSync(file, content.parts.map(([text, times]) => text.repeat(times)).join(""));
+    else writeFileSync(file, content.base64 ? Buffer.from(content.base64, "base64") : content);
+  }
+}
+
+export function git(cwd, ...args) {
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+export function commit(directory, files = {}) {
+  writeFiles(directory, files);
+  git(directory, "add", "--all");
+  git(directory, "commit", "--quiet", "--allow-empty", "--message", "change");
+}
+
+/** A repository with one commit for each set of files. */
+export function repository(...commits) {
+  const directory = scratch();
+  git(directory, "init", "--quiet", "--initial-branch=main");
+  for (const files of commits) commit(directory, files);
+  return directory;
+}
+
+export const audit = (files, options = {}) => review({ path: scratch(files), offline: true, ...options });
+
+export const pullRequest = (files, change, options = {}) =>
+  review({ path: repository(files, change), base: "HEAD~", offline: true, ...options });
+
+/** Runs the built CLI. */
+export function cli(cwd, args, env = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], {
+    cwd,
+    encoding: "utf8",
+    env: { PATH: process.env.PATH, ...env },
+    maxBuffer: 1 << 28,
+  });
+  return { status, stdout, stderr };
+}
+
+/** Each finding as "rule status file:line", for comparing whole reports. */
+export const brief = ({ findings }) =>
+  findings.map(({ rule, status, file, line }) => `${rule} ${status} ${file}:${line}`);
