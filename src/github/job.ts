@@ -1,0 +1,20 @@
+import { type Api, openApi } from "./api.js";
+import { type Context, readContext } from "./context.js";
+import { type Inputs, readInputs } from "./inputs.js";
+import { Mishaps } from "./mishaps.js";
+import type { Runner } from "./runner.js";
+
+/** What every stage of a run needs. */
+export interface Job {
+  runner: Runner;
+  context: Context;
+  inputs: Inputs;
+  api: Api;
+  mishaps: Mishaps;
+}
+
+export function openJob(runner: Runner): Job {
+  const context = readContext(runner.env);
+  const inputs = readInputs(runner, context);
+  return { runner, context, inputs, api: openApi(context, inputs.token), mishaps: new Mishaps() };
+}
