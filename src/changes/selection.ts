@@ -1,6 +1,8 @@
 // Chooses the directories that a review covers.
 import { byText, unique } from "../common/collections.js";
 import { isWithin, nameOf, parentOf } from "../common/paths.js";
+import { code } from "../common/wording.js";
+import { holdsFragments } from "../terraform/confidence.js";
 import type { Configuration } from "../terraform/configuration.js";
 import { isReadable, VERSION_FILES } from "../terraform/file-names.js";
 import type { Repository, Root } from "../terraform/repository.js";
@@ -83,7 +85,16 @@ function straysAmong(directories: string[], roots: Root[], repository: Repositor
     if (read.has(directory) || repository.rootAt(directory)) continue;
     const stray = repository.configurationAt(directory);
     note(stray);
-    strays.push(stray);
+    strays.push(holdsFragments(directory) ? withCallsUnjudged(stray) : stray);
   }
   return strays;
+}
+
+/** A fragment's module paths hold where it is pasted, not where it is kept. */
+function withCallsUnjudged(stray: Configuration): Configuration {
+  const { path, trail } = stray;
+  const problems = trail.problems.filter(({ subject }) => !subject.startsWith("module."));
+  if (problems.length === trail.problems.length) return stray;
+  const message = `${code(path)} looks like a template or fixture, and calls modules that cannot be found from there. They were not checked.`;
+  return { ...stray, trail: { ...trail, problems, gaps: [...trail.gaps, { code: "unresolved-expression", message }] } };
 }

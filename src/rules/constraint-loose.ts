@@ -39,9 +39,11 @@ export const constraintLoose: RootRule = function* (root, { standards }) {
       at: first.written,
       alsoAt: others.map(({ written }) => written),
       ...aboutProvider(address),
-      severity: severityFor(root, need),
+      // With a cap and no minimum, init takes the same major every time.
+      severity:
+        width === "majors" && bottom.text === "0.0.0" && allowed === "major" ? "warning" : severityFor(root, need),
       title: `${nameOfProvider(address)} is loosely constrained`,
-      problem: `The constraint ${code(formatConstraint(terms))} on ${nameOfProvider(address)} ${SPANS[width]}. ${danger} can take a version that nobody chose.`,
+      problem: `The constraint ${code(formatConstraint(terms))} on ${nameOfProvider(address)} ${SPANS[width]}. ${danger} can take any version in it.`,
       remedy: locked
         ? `Set ${setting}${place}.`
         : `Narrow it${place} to the version that runs today (${code("terraform version")} shows it), as in ${setting}.`,

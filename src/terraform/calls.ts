@@ -44,7 +44,7 @@ export function resolveCall(block: Block, address: string, caller: Caller, loade
   const source = parseModuleSource(text);
   if (source.kind === "local" || source.kind === "invalid") {
     if (source.kind === "invalid" && !caller.isLegacy()) {
-      const remedy = `Start a local path with ${code("./")}, or give a registry or git address.`;
+      const remedy = `Since Terraform 0.12 a local path starts with ${code("./")}. Add that, or give a registry or git address.`;
       return reject(sourceAt, `The source of ${code(subject)} is not a module address.`, remedy);
     }
     const path = joinPaths(caller.directory, source.kind === "local" ? source.path : text);

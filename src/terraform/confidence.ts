@@ -15,17 +15,22 @@ export interface Signals {
 }
 
 const TEST = /^(_*tests?_*|e2e)$/i;
-const SAMPLE =
-  /^[._]*(examples?|samples?|fixtures?|testdata|templates?|skeletons?|boilerplate|patterns|recipes?)_*$|[-_](templates?|examples?)$|^(recipe|example)-|\{\{/i;
+const EXAMPLE = /^[._]*(examples?|samples?|patterns|recipes?)_*$|^recipe-/i;
+const FRAGMENTS =
+  /^[._]*(fixtures?|testdata|templates?|skeletons?|boilerplate|mixins|snippets)_*$|[-_]templates?$|\{\{/i;
 const MODULES = /^[._]*((terraform|tf|tofu)[-_])?modules$/i;
+
+/** Its files are meant to be copied elsewhere before they run. */
+export function holdsFragments(path: string): boolean {
+  return path.split("/").some((segment) => FRAGMENTS.test(segment));
+}
 
 export function confidenceOf(signals: Signals): Confidence | undefined {
   const { path, isUnit, hasLock, hasBackend, configuresProvider, isAlone } = signals;
   if (!isUnit && !hasLock && !hasBackend && !configuresProvider) return undefined;
   const segments = path.split("/");
   const inTests = segments.some((segment) => TEST.test(segment));
-  const inExamples = segments.some((segment) => SAMPLE.test(segment));
-  const inSamples = inTests || inExamples;
+  const inSamples = inTests || holdsFragments(path) || segments.some((segment) => EXAMPLE.test(segment));
   const inModules = segments.some((segment) => MODULES.test(segment));
 
   if (isUnit && !inSamples) return "certain";
