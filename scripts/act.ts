@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { checkOut } from "../test/github/mock/checkout.js";
@@ -40,7 +41,7 @@ jobs:
 
 function versionOf(program: string): string {
   try {
-    const env = { ...CLEAN_ENV, ACT_DISABLE_VERSION_CHECK: "1" };
+    const env = { ...CLEAN_ENV, HOME: tmpdir(), ACT_DISABLE_VERSION_CHECK: "1" };
     return execFileSync(program, ["--version"], { env, encoding: "utf8" }).trim();
   } catch {
     return `no ${program}`;

@@ -1,3 +1,4 @@
+import { groupBy } from "../common/collections.js";
 import { type Finding, isIntroduced, type Review, type Severity } from "../common/result.js";
 import { inert, shorten } from "../common/wording.js";
 import type { Annotation } from "./runner.js";
@@ -26,8 +27,10 @@ export function annotationsOf(review: Review): Required<Annotation>[] {
   });
 }
 
-/** The first of each severity that a step can show. */
+/** The first of each severity that a step can show. One upgrade in many roots must not crowd out all else. */
 export function withinCaps(annotations: Annotation[]): Annotation[] {
   const used: Record<Severity, number> = { error: 0, warning: 0, notice: 0 };
-  return annotations.filter(({ severity }) => ++used[severity] <= MAX_PER_SEVERITY);
+  const firsts = new Set(Array.from(groupBy(annotations, ({ title }) => title).values(), ([first]) => first));
+  const repeats = annotations.filter((annotation) => !firsts.has(annotation));
+  return [...firsts, ...repeats].filter(({ severity }) => ++used[severity] <= MAX_PER_SEVERITY);
 }

@@ -34,8 +34,7 @@ export class ApiTrees {
 
   async mergeBase(branch: string, sha: string): Promise<string> {
     const octokit = await this.api.client();
-    // The list of changed files, which can run to megabytes, comes only with the first page.
-    const query = { basehead: `${branch}...${sha}`, per_page: 1, page: 2 };
+    const query = { basehead: `${branch}...${sha}`, per_page: 1 };
     const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...this.api.repo, ...query });
     return data.merge_base_commit.sha;
   }

@@ -2,7 +2,7 @@ import { groupBy } from "../common/collections.js";
 import { type Finding, type Gap, isIntroduced, type Review } from "../common/result.js";
 import { count, listOf } from "../common/wording.js";
 import { changeTables, workTable } from "./markdown/changes.js";
-import { findingInBrief, findingInFull, type LinkTo, place } from "./markdown/findings.js";
+import { findingInBrief, findingInFull, findingsOnce, type LinkTo, place } from "./markdown/findings.js";
 import { codeSpan, prose } from "./markdown/inline.js";
 import { layOut, type Section } from "./markdown/layout.js";
 import { notesSection } from "./markdown/notes.js";
@@ -25,16 +25,15 @@ export interface MarkdownOptions {
 export function renderMarkdown(review: Review, options: MarkdownOptions = {}): string {
   const { linkTo, limit } = options;
   const groups = groupBy(review.findings, groupOf);
-  const inFull = (group: Group): Section => ({
-    items: (groups.get(group) ?? []).map((finding) => findingInFull(finding, linkTo)),
+  const findings = (group: Group): Finding[] => groups.get(group) ?? [];
+  const foldedInFull = (group: Group): Section => ({
+    fold: count(findings(group).length, group),
+    items: findingsOnce(findings(group), linkTo),
     spaced: true,
   });
-  const inBrief = (group: Group): Section => ({
-    items: (groups.get(group) ?? []).map((finding) => findingInBrief(finding, linkTo)),
-  });
-  const folded = (section: Section, noun: string, suffix = ""): Section => ({
-    ...section,
-    fold: count(section.items.length, noun) + suffix,
+  const foldedInBrief = (group: Group, noun: string, suffix = ""): Section => ({
+    fold: count(findings(group).length, noun) + suffix,
+    items: findings(group).map((finding) => findingInBrief(finding, linkTo)),
   });
 
   const sections = [
@@ -47,15 +46,15 @@ export function renderMarkdown(review: Review, options: MarkdownOptions = {}): s
       lead: "**This changes what the check enforces**\n",
       items: review.policyChanges.map((change) => `- ${prose(change.message)} (${place(change, linkTo)})`),
     },
-    inFull("open"),
+    { items: findings("open").map((finding) => findingInFull(finding, linkTo)), spaced: true },
     paragraph(options.advice),
-    folded(inFull("warning"), "warning"),
-    folded(inFull("notice"), "notice"),
+    foldedInFull("warning"),
+    foldedInFull("notice"),
     notesSection(review.notes),
     { fold: `Not checked (${review.gaps.length})`, items: review.gaps.map(gapItem) },
-    folded(inBrief("accepted"), "accepted finding"),
-    folded(inBrief("ignored"), "ignored finding"),
-    folded(inBrief("existing"), "older problem", " in these roots"),
+    foldedInBrief("accepted", "accepted finding"),
+    foldedInBrief("ignored", "ignored finding"),
+    foldedInBrief("existing", "older problem", " in these roots"),
     paragraph(options.footer),
   ];
   return layOut(sections, limit?.bytes ?? Infinity, limit?.whereToLook ?? "");
@@ -121,5 +120,5 @@ function acceptance({ acceptance, findings }: Review): string | undefined {
 
 function gapItem({ message, roots = [] }: Gap): string {
   const unnamed = roots.some((root) => !message.includes(`\`${root}\``));
-  return `- ${prose(message)}${unnamed ? ` (in ${listOf(roots.map(codeSpan))})` : ""}`;
+  return `- ${prose(message)}${unnamed ? ` In ${listOf(roots.map(codeSpan))}.` : ""}`;
 }

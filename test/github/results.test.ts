@@ -93,6 +93,15 @@ describe("annotations", () => {
     expect(step.summary.match(/`(lock-missing|constraint-loose)`/g)).toHaveLength(24);
   });
 
+  test("go to different findings before one that many roots repeat", async ({ github, run }) => {
+    github.push("main", { ...many(12, root, "live/a"), ...root("live/z") });
+    const upgrades = many(12, (directory) => root(directory, "2.0.0"), "live/a");
+    github.push("feature", { ...upgrades, ...root("live/z", "3.0.0") });
+    const { annotations } = await run();
+    expect(annotations).toHaveLength(10);
+    expect(annotations.map(({ file }) => file)).toContain("live/z/.terraform.lock.hcl");
+  });
+
   test("are not given to problems that were there before", async ({ github, run }) => {
     github.push("main", unlockedRoot("live/old"));
     github.push("feature", { "live/old/outputs.tf": 'output "a" {\n  value = 1\n}\n' });

@@ -32,8 +32,8 @@ describe("the table of changes", () => {
     const patch = { address: "registry.terraform.io/hashicorp/random", kind: "patch", risk: "low", why: "" } as const;
     const changes = [change({ ...patch, from: "3.6.2", to: "3.6.3" }), ...quiet, change({ root: "live/aks" })];
     expect(rows(renderMarkdown(review({ changes })))).toEqual([
-      "| hashicorp/azurerm | 1.44.0 → **2.88.0** (major) | 🔴 high | `live/aks` and 11 more | replaces 1 resource (in `live/aks`) |",
-      "| hashicorp/random | 3.6.2 → 3.6.3 (patch) | 🟢 low | `live/app` |  |",
+      "| hashicorp/azurerm | 1.44.0 → **2.88.0** (major) | 🔴\u00a0high | `live/aks` and 11 more | replaces 1 resource (in `live/aks`) |",
+      "| hashicorp/random | 3.6.2 → 3.6.3 (patch) | 🟢\u00a0low | `live/app` |  |",
     ]);
   });
 
@@ -138,6 +138,15 @@ describe("what is open and what is folded", () => {
   it("shows an error in full even when it does not block", () => {
     expect(firstScreen(renderMarkdown(review({ findings: [finding(quiet)] })))).toContain("has no lock file");
   });
+});
+
+it("says once what a warning says in many roots", () => {
+  const same = { blocking: false, severity: "warning", title: "A major upgrade" } as const;
+  const findings = ["a", "b", "c", "d", "e", "f"].map((file) => finding({ ...same, file }));
+  const markdown = renderMarkdown(review({ findings }));
+  expect(folds(markdown)).toEqual(["6 warnings"]);
+  expect(markdown.match(/A major upgrade/g)).toHaveLength(1);
+  expect(markdown).toContain("the same at `b:3`, `c:3`, `d:3` and 2 more");
 });
 
 it("fits a limit by cutting folded parts first, and says so", () => {

@@ -6,7 +6,8 @@ import type { Section } from "./layout.js";
 
 /** More rows would push the findings off the first screen. */
 const OPEN_ROWS = 10;
-const RISK_LABEL = { high: "🔴 high", medium: "🟡 medium", low: "🟢 low" };
+// A no-break space keeps each mark beside its word in a narrow column.
+const RISK_LABEL = { high: "🔴\u00a0high", medium: "🟡\u00a0medium", low: "🟢\u00a0low" };
 const RISK_ORDER = { high: 0, medium: 1, low: 2 };
 
 type Upgrade = [Change, ...Change[]];

@@ -1,3 +1,4 @@
+import { groupBy } from "../../common/collections.js";
 import type { Finding, Location } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
 import { codeSpan, link, prose } from "./inline.js";
@@ -11,10 +12,11 @@ export function place(location: Location, linkTo: LinkTo | undefined): string {
 }
 
 /** A paragraph: what is wrong and where, why it matters, and what to do. */
-export function findingInFull(finding: Finding, linkTo: LinkTo | undefined): string {
+export function findingInFull(finding: Finding, linkTo: LinkTo | undefined, repeats: Finding[] = []): string {
   const related = finding.related.slice(0, MAX_RELATED).map((each) => `${prose(each.label)}: ${place(each, linkTo)}`);
   const roots = reach(finding);
-  const details = [codeSpan(finding.rule), ...(roots ? [roots] : []), ...related];
+  const elsewhere = listOf(repeats.map((each) => place(each, linkTo)));
+  const details = [codeSpan(finding.rule), roots, ...related, elsewhere && `the same at ${elsewhere}`].filter(Boolean);
   return [
     `**${prose(finding.title)}** (${place(finding, linkTo)})`,
     prose(finding.problem),
@@ -23,6 +25,12 @@ export function findingInFull(finding: Finding, linkTo: LinkTo | undefined): str
   ]
     .filter(Boolean)
     .join("  \n");
+}
+
+/** An upgrade in fifty roots gives fifty findings that say the same. Those that come with an edit stay apart. */
+export function findingsOnce(findings: Finding[], linkTo: LinkTo | undefined): string[] {
+  const alike = groupBy(findings, (each) => (each.fix.length ? each : `${each.rule}\0${each.title}\0${each.problem}`));
+  return Array.from(alike.values(), ([first, ...repeats]) => findingInFull(first, linkTo, repeats));
 }
 
 /** A list item, for a finding that asks nothing of this change. */
