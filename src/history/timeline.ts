@@ -72,7 +72,10 @@ export function stateOf({ path, providers, lock, files }: Configuration): State 
 
 export function sameState(a: State, b: State): boolean {
   if (a.isBroken !== b.isBroken || a.path !== b.path || a.providers.size !== b.providers.size) return false;
-  return [...a.providers].every(([name, selection]) => sameSelection(selection, b.providers.get(name)));
+  return [...a.providers].every(([name, selection]) => {
+    const other = b.providers.get(name);
+    return selection.address === other?.address && sameSelection(selection, other);
+  });
 }
 
 /** `moments` are oldest first. */

@@ -20,7 +20,7 @@ export const releaseHasFix: ChangeRule = function* ({ head, providers }, { evide
     const name = `${nameOfProvider(address)} ${after.version.text}`;
     const quotes = fixes
       .slice(0, MAX_QUOTED)
-      .map(({ version, text }) => `${version}: "${shorten(text, MAX_QUOTE_LENGTH)}".`);
+      .map(({ version, text }) => `${version}: "${shorten(text.replace(/\.$/, ""), MAX_QUOTE_LENGTH)}".`);
     yield {
       ...atVersion(after),
       title: `${name} lacks a fix from ${fixes[0].version}`,

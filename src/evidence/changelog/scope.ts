@@ -17,7 +17,7 @@ export interface Scope {
 
 const UNRELATED_SECTION = /contributor|thanks|^doc|^internal|^chore|^ci$|^test/i;
 const UNRELATED_ENTRY =
-  /^(?:new [a-z -]{0,30}(?:resource|source|action|function|guide)s?\b|full changelog|(?:special )?thanks|for information on)/i;
+  /^(?:new [a-z -]{0,30}(?:resource|source|action|function|guide)s?\b|full changelog|(?:special )?thanks|for information on|[\w .]{0,60} upgrade guide$)/i;
 const UPKEEP =
   /\b(?:docs?|documentation|website|ci|tests?|testing|linter|go module|golang|sdk|dependenc(?:y|ies))\b|^bump\b/i;
 const NO_EFFECT = /^(?:\w+ ){1,6}(?:documentation|docs)\b|\b(?:contains|introduces) no (?:functional\w* )?changes/i;

@@ -6,7 +6,6 @@ import { UserError } from "../../common/errors.js";
 import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import type { Position } from "../../hcl/source.js";
-import { localNameOf, providerAddress } from "../../terraform/module.js";
 import { shortName, typeOf } from "../../terraform/provider-address.js";
 import { highest } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
@@ -97,7 +96,7 @@ function replacementsIn(
       if (loss.action === "replace") strangers.push(loss.address);
       continue;
     }
-    const provider = (block && !call && providerAddress(frame.head.module, localNameOf(block))) || loss.provider;
+    const { provider } = loss;
     const change = providers.find(
       ({ address }) => shortName(address) === shortName(provider) || typeOf(address) === provider,
     );

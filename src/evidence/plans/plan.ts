@@ -14,7 +14,7 @@ export interface Plan {
 export interface Loss {
   /** Without instance keys, which are values: `module.dns.aws_route53_record.api`. */
   address: string;
-  /** A full address, or before Terraform 0.13 a local name. */
+  /** A full address, or before Terraform 0.13 a local name, without its alias. */
   provider: string;
   action: "replace" | "destroy";
   instances: number;
@@ -44,7 +44,7 @@ export function planOf(document: JsonObject): Plan | undefined {
     }
     losses.push({
       address,
-      provider: asText(resource.provider_name)?.toLowerCase() ?? "",
+      provider: (asText(resource.provider_name) ?? "").toLowerCase().replace(/^([\w-]+)\.[\w-]+$/, "$1"),
       action: actions.includes("create") ? "replace" : "destroy",
       arguments: (asList(change.replace_paths) ?? []).map((path) => argumentOf(asList(path) ?? [])).filter(Boolean),
     });
