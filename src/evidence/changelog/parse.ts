@@ -78,7 +78,7 @@ export function plainText(markdown: string): string {
     .replace(/<!--.*?-->/g, "")
     .replace(/!?\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
     .replace(/(?: by @[\w-]+(?:\[bot\])?)?(?: in)? https:\/\/github\.com\/\S+\/(?:pull|issues)\/\d+/g, "")
-    .replace(/ ?[([]+(?:(?:GH-|[A-Z]*#)\d+[\], ]*)+[)\]]*/g, "")
+    .replace(/ ?[([]{1,3}(?:(?:GH-|[A-Z]*#)\d+[\], ]*)+[)\]]*/g, "")
     .replace(/ (?:#|GH-)\d+ ?$/, "")
     .replace(/\*\*|^[~-]?> /g, "")
     .trim();
