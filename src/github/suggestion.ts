@@ -1,7 +1,7 @@
 // Turns a finding's fix into a replacement of whole lines of the pull request's head.
 import { createHash } from "node:crypto";
 import type { Finding } from "../common/result.js";
-import { applyEdits } from "../fix/edits.js";
+import { applyEdits } from "../hcl/edits.js";
 import { prose } from "../report/markdown/inline.js";
 import { type LineMap, linesOf } from "./lines.js";
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { BlobStore } from "./blobs.js";
 import { git, records } from "./git.js";
 import { type Entry, type FileSource, kindOfMode } from "./source.js";
-import { withSubmodules } from "./submodules.js";
+import { SUBMODULE_ENV, withSubmodules } from "./submodules.js";
 
 /** The files of a commit, read without checking it out. Pass one store for both sides of a comparison. */
 export async function commitSource(
@@ -27,6 +27,6 @@ export async function commitSource(
     const checkout = path.join(store.directory, mount);
     if (!existsSync(path.join(checkout, ".git"))) return undefined;
     // A checkout that lacks this commit is as unreadable as none, and becomes the same gap.
-    return commitSource(checkout, id).catch(() => undefined);
+    return commitSource(checkout, id, SUBMODULE_ENV).catch(() => undefined);
   });
 }

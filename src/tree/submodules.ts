@@ -1,5 +1,8 @@
 import type { Entry, FileSource } from "./source.js";
 
+/** A git hook sets these for the outer repository, and they would send git there from inside a submodule. */
+export const SUBMODULE_ENV = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined, GIT_WORK_TREE: undefined };
+
 /** Adds the files of each submodule that `open` can read. */
 export async function withSubmodules(
   outer: FileSource,

@@ -3,7 +3,7 @@ import { BlobStore } from "./blobs.js";
 import { readFromDisk } from "./directory.js";
 import { git, records } from "./git.js";
 import { type Entry, type FileSource, kindOfMode } from "./source.js";
-import { withSubmodules } from "./submodules.js";
+import { SUBMODULE_ENV, withSubmodules } from "./submodules.js";
 
 const LIST = ["ls-files", "-z", "-t", "--stage", "--others", "--modified", "--exclude-standard"];
 
@@ -14,7 +14,7 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
   const sparse = new Set<Entry>();
   const edited = new Set<string>();
   // A record is "? PATH", or "TAG MODE ID STAGE\tPATH" with H for tracked and S for outside a sparse checkout.
-  for (const record of records(await git(top, LIST))) {
+  for (const record of records(await git(top, LIST, store))) {
     const [tag] = record;
     const tab = tag === "?" ? 1 : record.indexOf("\t");
     const path = record.slice(tab + 1);
@@ -39,7 +39,7 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
     read: (entry) => (sparse.has(entry) ? store.get(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
   };
   return withSubmodules(source, async ({ path }) =>
-    existsSync(`${top}/${path}/.git`) ? workTreeSource(new BlobStore(`${top}/${path}`)) : undefined,
+    existsSync(`${top}/${path}/.git`) ? workTreeSource(new BlobStore(`${top}/${path}`, SUBMODULE_ENV)) : undefined,
   );
 }
 

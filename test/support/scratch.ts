@@ -1,11 +1,14 @@
 // Real directories and git repositories, removed when the test ends.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../src/common/package.js";
 import { review } from "../../src/index.js";
+import { writeFiles } from "./files.js";
+
+export { writeFiles };
 
 export function scratch(files = {}) {
   const parent = realpathSync(mkdtempSync(path.join(tmpdir(), "tflockguard-test-")));
@@ -14,19 +17,6 @@ export function scratch(files = {}) {
   mkdirSync(directory);
   writeFiles(directory, files);
   return directory;
-}
-
-/** A content is text, bytes, `{ base64 }`, `{ symlink }`, `{ parts: [[text, times], …] }`, or null to delete. */
-export function writeFiles(directory, files) {
-  for (const [name, content] of Object.entries(files)) {
-    const file = path.join(directory, name);
-    rmSync(file, { force: true, recursive: true });
-    if (content === null) continue;
-    mkdirSync(path.dirname(file), { recursive: true });
-    if (content.symlink) symlinkSync(content.symlink, file);
-    else if (content.parts) writeFileSync(file, content.parts.map(([text, times]) => text.repeat(times)).join(""));
-    else writeFileSync(file, content.base64 ? Buffer.from(content.base64, "base64") : content);
-  }
 }
 
 export function git(cwd, ...args) {

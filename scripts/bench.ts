@@ -1,0 +1,57 @@
+// Times the built CLI beside the floor (one Node process that reads every .tf file) and beside TFLint.
+//   npm run bench                                      generated repositories of 100, 1,000 and 10,000
+//   npm run bench -- DIR [--base REF] [--head REF]     any directory
+// --no-tflint leaves TFLint out. It is left out of generated repositories of more than 100 roots, where it takes minutes.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { SHAPES } from "./bench/generate.js";
+import { FLOOR, isInstalled, ours, peakMegabytes, seconds, TFLINT } from "./bench/measure.js";
+
+const SIZES = [100, 1000, 10_000];
+
+interface Result {
+  time: number;
+  memory: number;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { base: { type: "string" }, head: { type: "string" }, "no-tflint": { type: "boolean" } },
+});
+const hasTflint = !values["no-tflint"] && isInstalled("tflint");
+const printRow = (cells: string[]): void =>
+  console.log(cells.map((cell, index) => (index ? cell.padStart(12) : cell.padEnd(30))).join(""));
+
+function measure(name: string, directory: string, flags: string[], withTflint: boolean, smaller?: Result): Result {
+  const memory = peakMegabytes(ours(flags), directory);
+  const time = seconds(ours(flags), directory);
+  printRow([
+    name,
+    `${time.toFixed(2)} s`,
+    `${memory.toFixed(0)} MB`,
+    (time / seconds(FLOOR, directory)).toFixed(1),
+    withTflint ? `1/${(seconds(TFLINT, directory, 1) / time).toFixed(0)}` : "",
+    smaller ? (time / smaller.time).toFixed(1) : "",
+    smaller ? (memory / smaller.memory).toFixed(1) : "",
+  ]);
+  return { time, memory };
+}
+
+printRow(["", "time", "peak memory", "× floor", "of TFLint", "time ×", "memory ×"]);
+const flags = (["base", "head"] as const).flatMap((name) => (values[name] ? [`--${name}=${values[name]}`] : []));
+for (const directory of positionals)
+  measure(path.basename(path.resolve(directory)).slice(-29), directory, flags, hasTflint);
+for (const [shape, generate] of positionals.length ? [] : Object.entries(SHAPES)) {
+  let smaller: Result | undefined;
+  for (const size of SIZES) {
+    const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-bench-"));
+    try {
+      generate(directory, size);
+      smaller = measure(`${shape}: ${size}`, directory, [], hasTflint && shape === "roots" && size <= 100, smaller);
+    } finally {
+      rmSync(directory, { recursive: true, force: true });
+    }
+  }
+}
