@@ -68,7 +68,7 @@ function annotate({ runner, mishaps }: Job, ofFindings: Annotation[]): void {
   if (shown.length < all.length) {
     runner.log(
       `${all.length - shown.length} findings got no annotation, because a step may show only ten of each severity. ` +
-        "They are in the job summary. With `check-run: true` they all get one.",
+        "They are listed above, and summed up in the job summary. With `check-run: true` they all get one.",
     );
   }
 }
