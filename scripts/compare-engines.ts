@@ -47,7 +47,8 @@ for (const fixture of readCases().filter(({ name }) => pattern.test(name) && !OU
       };
       const text = JSON.stringify([fixture.files, fixture.change]);
       const locked = [...text.matchAll(/registry\.[a-z.]+\/[a-z]+\/[a-z-]+/g)].map(([address]) => address);
-      writeMirror(place.mirror, [...root.providers.map(({ address }) => address), ...locked], versionsNamedIn(text));
+      const versions = [...versionsNamedIn(text), ...root.providers.flatMap((provider) => provider.locked ?? [])];
+      writeMirror(place.mirror, [...root.providers.map(({ address }) => address), ...locked], versions);
       const differences = compare(report, root, place);
       tally[differences.length ? "differed" : "agreed"]++;
       for (const difference of differences)
@@ -79,7 +80,7 @@ function compare({ findings }: Report, root: ReportRoot, place: Place): string[]
   ].flat();
 }
 
-/** Every version that a fixture mentions, so that the mirror does not depend on our reading of it. */
+/** Every version that a fixture mentions, so that the engine has more to choose from than what we expect. */
 function versionsNamedIn(text: string): string[] {
   const named = [...text.matchAll(/(?<=[" =<>])\d+(\.\d+){0,2}(-[a-z]+\d*)?(?=\\|,)/g)].flatMap(
     ([version]) => parseVersion(version)?.text ?? [],

@@ -34,36 +34,36 @@ void report.nothing;
 export const rules: string[] = report.findings.map((finding) => finding.rule);
 `;
 
-test.for([tarball, gitUrl])(
-  "installed from a $name, the command and the typed export work with their data",
-  (source) => {
-    const change = upgrade();
-    const project = scratch({ "package.json": '{ "type": "module" }', "script.ts": SCRIPT.replace("PATH", change) });
-    run(project, "npm", "install", "--offline", "--no-audit", source());
-    const { status, stdout } = spawnSync(
-      path.join(project, "node_modules/.bin/tflockguard"),
-      ["--base", "HEAD~", "--offline"],
-      { cwd: change, encoding: "utf8" },
-    );
-    expect([status, stdout]).toEqual([1, expect.stringContaining("`vpc` is gone")]);
-    expect(stdout).not.toContain("did not finish");
+test.for([
+  ["tarball", tarball],
+  ["git URL", gitUrl],
+])("installed from a %s, the command and the typed export work with their data", ([, source]) => {
+  const change = upgrade();
+  const project = scratch({ "package.json": '{ "type": "module" }', "script.ts": SCRIPT.replace("PATH", change) });
+  run(project, "npm", "install", "--offline", "--no-audit", source());
+  const { status, stdout } = spawnSync(
+    path.join(project, "node_modules/.bin/tflockguard"),
+    ["--base", "HEAD~", "--offline"],
+    { cwd: change, encoding: "utf8" },
+  );
+  expect([status, stdout]).toEqual([1, expect.stringContaining("`vpc` is gone")]);
+  expect(stdout).not.toContain("did not finish");
 
-    run(
-      project,
-      process.execPath,
-      packageFile("node_modules/typescript/bin/tsc"),
-      "--strict",
-      "--module",
-      "nodenext",
-      "--target",
-      "es2022",
-      "script.ts",
-    );
-    expect(
-      run(project, process.execPath, "-e", 'import("./script.js").then(({ rules }) => console.log(rules[0]))'),
-    ).toBe("upgrade-breaks\n");
-  },
-);
+  run(
+    project,
+    process.execPath,
+    packageFile("node_modules/typescript/bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "script.ts",
+  );
+  expect(run(project, process.execPath, "-e", 'import("./script.js").then(({ rules }) => console.log(rules[0]))')).toBe(
+    "upgrade-breaks\n",
+  );
+});
 
 test("each pre-commit hook fails a commit that deletes a lock", () => {
   const cwd = repository(root());

@@ -58,7 +58,8 @@ function hitsOf(entry: KnownBadEntry, root: Root, state: ProviderState, version:
     const problem = `${claim}${isWithdrawn ? `, so ${code("init")} cannot install it` : ""}. ${summary}`;
     return [{ ...selected, subject, title: claim, problem, remedy }];
   }
-  const problem = `${claim}. ${summary} ${whyUnaffected(entry, root)}`;
+  const caveat = isWithdrawn ? ` Even so, ${code("init")} may be unable to download it.` : "";
+  const problem = `${claim}. ${summary} ${whyUnaffected(entry, root)}${caveat}`;
   return [{ ...selected, subject, severity: "notice", title: claim, problem, remedy }];
 }
 

@@ -32,8 +32,11 @@ it("is a notice on the version where no affected type is used", async () => {
   expect(await audit(dns("3.3.0"))).toMatchObject([{ severity: "notice", file: "app/.terraform.lock.hcl", line: 2 }]);
 });
 
-it("is an error for a withdrawn release, whatever is used", async () => {
-  expect(await audit(lockedRoot("app", { "hashicorp/aws": "6.1.0" }))).toMatchObject([{ severity: "error" }]);
+it("says of a withdrawn release that it may not install, even where its fault does not apply", async () => {
+  expect(await audit(lockedRoot("app", { "hashicorp/aws": "5.71.0" }))).toMatchObject([{ severity: "error" }]);
+  expect(await audit(lockedRoot("app", { "hashicorp/aws": "6.1.0" }))).toMatchObject([
+    { severity: "notice", message: expect.stringContaining("unable to download") },
+  ]);
 });
 
 it("heeds a condition on the provider block", async () => {

@@ -13,7 +13,7 @@ export const knownBadEntrySchema = z
     }),
     versions: z.array(version).min(1),
     fixed: version.optional(),
-    /** A withdrawn release cannot be installed, whichever types are used. */
+    /** `withdrawn`: it was taken off the registry. */
     kind: z.enum(["regression", "withdrawn"]).optional(),
     /** `*` matches any run of characters. Left out: every use of the provider. */
     "resource-types": z

@@ -25,7 +25,7 @@ export function exposureTo(entry: KnownBadEntry, root: Root, provider: string): 
     : blocks.map((block) => ({ address: addressOf(block), block }));
   return {
     affected: found.map(({ address, block }) => ({ address, local: addressOf(block), at: block })),
-    isExposed: found.length > 0 || entry.kind === "withdrawn" || (applies && !entry["resource-types"]),
+    isExposed: found.length > 0 || (applies && !entry["resource-types"]),
   };
 }
 
