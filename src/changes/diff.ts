@@ -11,6 +11,8 @@ import type { RootPair } from "./selection.js";
 export interface RootDiff extends RootPair {
   providers: ProviderChange[];
   modules: ModuleChange[];
+  /** Nobody has made these changes yet: no file holds the new version or its hashes. */
+  isPreview?: true;
 }
 
 /** A change whose risk is still to be judged. */

@@ -42,6 +42,6 @@ export function previewDiffs(roots: Root[], preview: Preview): RootDiff[] {
           ? []
           : [{ address: before.address, kind: move ?? "constraint", before, after, move }];
       });
-    return providers.length ? [{ head: root, base: root, providers, modules: [] }] : [];
+    return providers.length ? [{ head: root, base: root, providers, modules: [], isPreview: true }] : [];
   });
 }

@@ -21,6 +21,8 @@ const REASONS: [rule: string, reason: (amount: number, isSure: boolean) => strin
   ["known-bad-release", () => "known bad release"],
   ["lock-hash-changed", () => "no old hash remains"],
   ["lock-version-mismatch", () => "the lock is outside the constraint"],
+  ["lock-removed", () => "the lock file is deleted"],
+  ["lock-missing", () => "no lock file"],
   ["lock-entry-missing", () => "not in the lock"],
   ["provider-source-changed", () => "another publisher"],
   ["upgrade-changes-default", (amount) => `changes defaults in ${count(amount, "resource")}`],
@@ -44,7 +46,7 @@ export function rateChanges(
     const own: Observation[] = byRoot.get(diff.head) ?? [];
     const providers = diff.providers.map((change): Change => {
       const isAbout = ({ rule, hit }: Observation): boolean =>
-        hit.provider === change.address || (rule === "lock-removed" && change.kind === "unlocked");
+        hit.provider === change.address || rule === "lock-removed" || rule === "lock-missing";
       const bare = describeProviderChange(diff.head.path, change);
       const { risk, why } = rateProvider(change, diff.head, own.filter(isAbout), impacts.get(change));
       return { ...bare, risk, why: [releases.get(change)?.caution, why].filter(Boolean).join("; ") };

@@ -15,8 +15,8 @@ export const knownBadRelease: RootRule = (root, context) =>
     .flatMap((state) => faultsOf(root, state, context));
 
 /** A preview's version is in no file, so judging the root as it stands would miss it. */
-export const knownBadInPreview: ChangeRule = ({ base, head, providers }, context) =>
-  base === head ? providers.flatMap(({ after }) => (after ? faultsOf(head, after, context) : [])) : [];
+export const knownBadInPreview: ChangeRule = ({ head, providers, isPreview }, context) =>
+  isPreview ? providers.flatMap(({ after }) => (after ? faultsOf(head, after, context) : [])) : [];
 
 function faultsOf(root: Root, state: ProviderState, { evidence }: Context): Hit[] {
   const version = state.version?.text ?? "";

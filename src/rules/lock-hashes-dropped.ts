@@ -4,7 +4,8 @@ import type { ChangeRule } from "./rule.js";
 import { lockCommand, platformsOr } from "./support/commands.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 
-export const lockHashesDropped: ChangeRule = function* ({ head, providers }, { standards: { platforms } }) {
+export const lockHashesDropped: ChangeRule = function* ({ head, providers, isPreview }, { standards: { platforms } }) {
+  if (isPreview) return;
   for (const { address, before, after } of providers) {
     if (!before?.entry || !after?.entry) continue;
     const [had, has] = [countHashes(before.entry, "h1"), countHashes(after.entry, "h1")];

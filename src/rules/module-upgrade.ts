@@ -17,7 +17,7 @@ export const moduleUpgrade: ChangeRule = ({ head, modules }) =>
       address,
       severity: kind === "major" ? "warning" : "notice",
       title: sentence,
-      problem: `${sentence}${kind === "major" ? ", a major version" : ""}. Remote modules are not read, so what this changes was not checked.`,
+      problem: `${sentence}.${kind === "major" ? " This is a major version." : ""} Remote modules are not read, so what this changes was not checked.`,
       remedy: `Read the changelog of ${code(source.id)}, and review ${run(head, "plan")}.`,
     };
   });

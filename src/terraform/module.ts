@@ -1,6 +1,5 @@
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
-import { textOf } from "../hcl/evaluate.js";
 import { expressionOf } from "../hcl/expression.js";
 import { namesIn } from "../hcl/references.js";
 import { describePosition, type Position } from "../hcl/source.js";

@@ -57,8 +57,7 @@ function upgradesIn(diff: RootDiff): Upgrade[] {
     // Without a lock a root runs the newest version allowed, so a new upper bound is a new version.
     const ceilingOf = ({ version, terms }: ProviderState): string | undefined => (version ?? highest(terms))?.text;
     const floats = !before.entry && !after.entry && ceilingOf(before) !== ceilingOf(after);
-    const isPreviewed = diff.base === diff.head;
-    return move || floats || isPreviewed
+    return move || floats || diff.isPreview
       ? [{ diff, change, before, after, subjects: subjectsOf(diff.head, after.address) }]
       : [];
   });

@@ -20,7 +20,7 @@ export function* validate(
   schemas: Schemas,
   path: string[] = [],
   isProvider = block.type === "provider",
-): Generator<Remark> {
+): Generator<Remark, void, void> {
   const { fields, earlier, isLenient } = schemas;
   const written = writtenIn(block, fields, !path.length);
   for (const attribute of written.attributes) yield* validateArgument(attribute, schemas, [...path, attribute.name]);
@@ -52,7 +52,7 @@ export function* validate(
   }
 }
 
-function* validateArgument(at: Attribute, schemas: Schemas, path: string[]): Generator<Remark> {
+function* validateArgument(at: Attribute, schemas: Schemas, path: string[]): Generator<Remark, void, void> {
   const field = fieldNamed(schemas.fields, at.name);
   const value = expressionOf(at);
   if (!field) return yield { effect: { kind: "removed", successor: successorOf(at.name, schemas) }, at, path };
@@ -96,7 +96,7 @@ function fitsShape(value: Expression, shape: Shape, element?: Shape): boolean | 
 }
 
 /** Written as `name = [{ … }]`, an object of a list that may also be blocks must give every one of its keys. */
-function* missingKeys({ source }: Attribute, value: Expression, field: Field, path: string[]): Generator<Remark> {
+function* missingKeys({ source }: Attribute, value: Expression, field: Field, path: string[]): Generator<Remark, void, void> {
   if (field.shape === "map") return;
   for (const object of value.kind === "tuple" ? value.items : [value]) {
     const keys = object.kind === "object" ? object.entries.map(({ key }) => asText(evaluate(key))) : [undefined];
