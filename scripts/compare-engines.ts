@@ -82,8 +82,8 @@ function compare({ findings }: Report, root: ReportRoot, place: Place): string[]
 
 /** Every version that a fixture mentions, so that the engine has more to choose from than what we expect. */
 function versionsNamedIn(text: string): string[] {
-  const named = [...text.matchAll(/(?<=[" =<>])\d+(\.\d+){0,2}(-[a-z]+\d*)?(?=\\|,)/g)].flatMap(
+  const named = [...text.matchAll(/(?<=[" =<>])\d+(\.\d+){0,2}(-[a-z]+\d*|\+\w+)?(?=\\|,)/g)].flatMap(
     ([version]) => parseVersion(version)?.text ?? [],
   );
-  return [...new Set(["1.0.0", ...named])];
+  return [...new Set(["1.0.0", "3.1.0", ...named])];
 }

@@ -33,6 +33,15 @@ test("a stray lock does not make a called module a root", async () => {
   expect(roots.map(({ path }) => path)).toEqual(["a"]);
 });
 
+test("a root that its own test module calls is still a root, and no cycle", async () => {
+  const files = {
+    "a/main.tf": settings(),
+    "a/tests/a.tftest.hcl": `run "r" {\n${calling("./tests/setup").replace(' "m"', "")}}\n`,
+    "a/tests/setup/main.tf": calling("../.."),
+  };
+  expect(brief(await audit(files))).toEqual(["lock-missing new a/main.tf:1"]);
+});
+
 test("a missing module is an error in an example, and a gap in a fragment or where git ignores it", async () => {
   expect(brief(await audit({ "examples/main.tf": calling("./absent") }))).toEqual([
     "config-invalid new examples/main.tf:2",
@@ -98,6 +107,18 @@ describe("old Terraform", () => {
     });
     expect(findings.map(({ rule }) => rule)).toEqual(["constraint-missing", "core-predates-locks"]);
     expect(findings[0].message).toContain(advice);
+  });
+
+  test("a local path without ./ is followed on 0.11, and an error later", async () => {
+    const files = {
+      "main.tf": `provider "aws" {}\n${calling("net")}`,
+      "net/main.tf": 'resource "tls_private_key" "a" {}\n',
+    };
+    const old = await audit(files);
+    expect(required(old)).toEqual(["aws", "tls"]);
+    expect(brief(old)).toContain("core-predates-locks new main.tf:3");
+    expect(brief(old).join()).not.toContain("config-invalid");
+    expect(brief(await audit({ ...files, ".terraform-version": "1.9.0" }))).toContain("config-invalid new main.tf:3");
   });
 
   test("a version file that the root does not admit says nothing about it", async () => {

@@ -81,7 +81,8 @@ function straysAmong(directories: string[], roots: Root[], repository: Repositor
   const strays: Configuration[] = [];
   // Callers first, so that a long chain of modules is walked once.
   const rest = directories.filter((directory) => !read.has(directory) && !repository.layout.isExcluded(directory));
-  for (const directory of rest.sort((a, b) => Number(repository.isCalled(a)) - Number(repository.isCalled(b)))) {
+  const called = new Set(rest.length > 1 ? rest.filter((directory) => repository.callersOf(directory).length) : []);
+  for (const directory of [...rest.filter((other) => !called.has(other)), ...called]) {
     if (read.has(directory) || repository.rootAt(directory)) continue;
     const stray = repository.configurationAt(directory);
     note(stray);

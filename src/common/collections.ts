@@ -25,3 +25,8 @@ export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
 export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** The items whose key an earlier item has. */
+export function repeats<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  return items.length < 2 ? [] : [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(1));
+}

@@ -16,6 +16,7 @@ import {
 } from "./scanner.js";
 import type { Source } from "./source.js";
 import { type Block, type Body, checkDepth, type ParsedFile, Trip } from "./syntax.js";
+import { unescape } from "./template.js";
 
 const OPERATORS = "+-*/%!<>=&|?:.";
 
@@ -96,7 +97,7 @@ class Reader extends Scanner {
     if (!this.atName()) throw new Trip(start, "An argument or a block was expected here.");
     if (this.peek() === QUOTE) {
       this.skipString(0);
-      return this.text.slice(start + 1, this.at - 1);
+      return unescape(this.text.slice(start + 1, this.at - 1));
     }
     for (this.skipWord(); this.peek() === DOT; this.skipWord()) this.markLegacy(this.at++);
     return this.text.slice(start, this.at);

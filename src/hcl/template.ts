@@ -43,7 +43,8 @@ export function readTemplate(
   return { kind: "template", parts: [...parts, literal(contentEnd)], start, end };
 }
 
-function unescape(raw: string): string {
+export function unescape(raw: string): string {
+  if (!raw.includes("\\")) return raw;
   return raw.replace(/\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/g, (_, escape: string) =>
     escape.length > 1 ? String.fromCodePoint(parseInt(escape.slice(1), 16)) : (ESCAPES[escape] ?? escape),
   );

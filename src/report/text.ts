@@ -5,6 +5,7 @@ import { groupBy, unique } from "../common/collections.js";
 import { type Change, type Finding, isIntroduced, type ReleaseNotes, type Review } from "../common/result.js";
 import { count, inert, listOf } from "../common/wording.js";
 import { shortName } from "../terraform/provider-address.js";
+import { belowTitle, groupAlike } from "./alike.js";
 import { headline } from "./markdown.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -33,10 +34,10 @@ export function renderText(review: Review, { colour }: { colour: boolean }): str
       "This changes what the check enforces",
       review.policyChanges.map(({ file, line, message }) => item(`${file}:${line} ${message}`)),
     ),
-    ...[...groupBy(open, ({ roots }) => describeRoots(roots))].flatMap(([heading, findings]) =>
+    ...[...groupBy(groupAlike(open), describeRoots)].flatMap(([heading, groups]) =>
       section(
         inert(heading),
-        findings.flatMap((finding, index) => [...(index ? [""] : []), ...findingLines(finding, paint)]),
+        groups.flatMap((alike, index) => [...(index ? [""] : []), ...findingLines(alike, paint)]),
       ),
     ),
     ...review.notes.flatMap((notes) =>
@@ -57,28 +58,25 @@ export function renderText(review: Review, { colour }: { colour: boolean }): str
   ].join("\n");
 }
 
-function describeRoots(roots: string[]): string {
+function describeRoots(findings: Finding[]): string {
+  const roots = unique(findings.flatMap((finding) => finding.roots));
+  if (roots.length > 1) return `Roots ${listOf(roots)}`;
   if (!roots.length) return "Outside any root";
-  return roots.length > 1
-    ? `Roots ${listOf(roots)}`
-    : roots[0] === "."
-      ? "Root at the top directory"
-      : `Root ${roots[0]}`;
+  return roots[0] === "." ? "Root at the top directory" : `Root ${roots[0]}`;
 }
 
-function findingLines(
-  { severity, status, rule, title, file, line, sourceLine, problem, remedy, related }: Finding,
-  paint: Colours,
-): string[] {
+function findingLines([finding, ...repeats]: [Finding, ...Finding[]], paint: Colours): string[] {
+  const { severity, status, rule, title, file, line, sourceLine, remedy, related } = finding;
   return [
     `  ${paint[TONES[severity]](paint.bold(severity))} ${paint.bold(inert(title))} ${paint.dim(`[${rule}${status === "new" ? "" : `, ${status}`}]`)}`,
     `    at ${inert(file)}:${line}`,
     ...(sourceLine.trim() ? [`    ${paint.dim(`${line} |`)} ${inert(sourceLine.trim())}`] : []),
-    `    why: ${inert(problem)}`,
+    ...repeats.map((other) => `    and ${inert(other.file)}:${other.line}`),
+    `    why: ${inert(belowTitle(finding))}`,
     ...related
       .slice(0, 3)
       .map((other) => paint.dim(`    see: ${inert(`${other.file}:${other.line} (${other.label})`)}`)),
-    `    ${paint.green("fix:")} ${inert(remedy)}`,
+    `    ${paint.green("fix:")} ${inert(remedy)}${repeats.length ? " Do likewise in the other places." : ""}`,
   ];
 }
 

@@ -36,7 +36,6 @@ export function calledFrom({ path, module, unit }: Site, loader: Loader): string
       () => undefined,
       () => ".",
     ),
-    isLegacy: () => true,
   };
   const targets = [...module.calls, ...readTests(module, loader, trail).calls].map((call) =>
     resolveCall(call, "", caller, loader, trail),

@@ -23,8 +23,6 @@ export type Target = { directory: string } | { remote: RemoteCall } | undefined;
 export interface Caller {
   directory: string;
   scope: Scope;
-  /** Terraform 0.11 also takes a local path without `./`. */
-  isLegacy: () => boolean;
 }
 
 /** Where a `module` block leads. Undefined means that it cannot be followed, and the trail says why. */
@@ -42,17 +40,29 @@ export function resolveCall(block: Block, address: string, caller: Caller, loade
   if (text === undefined || text.includes(UNRESOLVED)) return unresolved(sourceAt, "source");
 
   const source = parseModuleSource(text);
+  const versionAt = attributeOf(block, "version");
+  const value = valueOf(versionAt, caller.scope);
+  if (source.kind === "invalid") {
+    const problem = `The source of ${code(subject)} is not a module address.`;
+    const remedy = `Since Terraform 0.12 a local path starts with ${code("./")}. Add that, or give a registry or git address.`;
+    if (loader.tree.resolve(joinPaths(caller.directory, text)).kind !== "directory")
+      return reject(sourceAt, problem, remedy);
+    trail.problems.push({ at: sourceAt, subject, problem, remedy, since: 12, showsLegacy: true });
+  } else if (source.kind !== "registry" && versionAt && value !== null && value !== undefined) {
+    const problem = `${code(subject)} has a version, which only a registry module may have.`;
+    trail.problems.push({
+      at: versionAt,
+      subject,
+      problem,
+      remedy: `Remove it. A git source takes ${code("?ref=")}.`,
+      since: 12,
+    });
+  }
   if (source.kind === "local" || source.kind === "invalid") {
-    if (source.kind === "invalid" && !caller.isLegacy()) {
-      const remedy = `Since Terraform 0.12 a local path starts with ${code("./")}. Add that, or give a registry or git address.`;
-      return reject(sourceAt, `The source of ${code(subject)} is not a module address.`, remedy);
-    }
     const path = joinPaths(caller.directory, source.kind === "local" ? source.path : text);
     const directory = loader.findModule(path, subject, sourceAt, trail);
     return directory === undefined ? undefined : { directory };
   }
-  const versionAt = attributeOf(block, "version");
-  const value = valueOf(versionAt, caller.scope);
   const version = versionAt && value !== null ? { at: versionAt, text: asText(value) } : undefined;
   if (version && version.text === undefined) unresolved(version.at, "version");
   return { remote: { address, source, sourceAt, version } };

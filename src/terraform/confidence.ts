@@ -1,5 +1,7 @@
 // Tells roots from modules and examples. Only a root needs a lock file, and asking one of anything else is a false alarm.
 
+import { isWithin } from "../common/paths.js";
+
 export type Confidence = "certain" | "likely";
 
 export interface Signals {
@@ -11,7 +13,7 @@ export interface Signals {
   /** No other directory holds configuration. */
   isAlone: boolean;
   /** Asked last, since it takes a look at the whole repository. */
-  isCalled(): boolean;
+  callers(): string[];
 }
 
 const TEST = /^(_*tests?_*|e2e)$/i;
@@ -25,19 +27,27 @@ export function holdsFragments(path: string): boolean {
   return path.split("/").some((segment) => FRAGMENTS.test(segment));
 }
 
+function isSample(path: string): boolean {
+  return holdsFragments(path) || path.split("/").some((segment) => TEST.test(segment) || EXAMPLE.test(segment));
+}
+
 export function confidenceOf(signals: Signals): Confidence | undefined {
   const { path, isUnit, hasLock, hasBackend, configuresProvider, isAlone } = signals;
   if (!isUnit && !hasLock && !hasBackend && !configuresProvider) return undefined;
   const segments = path.split("/");
   const inTests = segments.some((segment) => TEST.test(segment));
-  const inSamples = inTests || holdsFragments(path) || segments.some((segment) => EXAMPLE.test(segment));
+  const inSamples = isSample(path);
   const inModules = segments.some((segment) => MODULES.test(segment));
 
   if (isUnit && !inSamples) return "certain";
+  // A directory that keeps state is still a root when its own tests or examples call it.
+  const isOwnSample = (caller: string): boolean =>
+    isWithin(caller, path) && isSample(path === "." ? caller : caller.slice(path.length));
+  const isCalled = signals.callers().some((caller) => !hasBackend || !isOwnSample(caller));
   // A top directory that examples call is a library, unless it also keeps state or a lock.
-  const isTop = path === "." || isAlone;
-  if (isTop && configuresProvider && !inSamples && (hasLock || hasBackend || !signals.isCalled())) return "certain";
-  if (signals.isCalled()) return undefined;
+  if ((path === "." || isAlone) && configuresProvider && !inSamples && (hasLock || hasBackend || !isCalled))
+    return "certain";
+  if (isCalled) return undefined;
   if (hasLock && (hasBackend || isUnit)) return "certain";
   if (inModules) return undefined;
   if (!inSamples) return hasLock || hasBackend ? "certain" : "likely";

@@ -58,18 +58,12 @@ export function loadConfiguration(site: Site, loader: Loader): Configuration {
   const inputs: Inputs = unit ? () => ({ value: undefined }) : variablesFiles(site, loader, trail);
   const graph = followModules(module, inputs, tests.calls, loader, trail);
   const modules = graph.modules.map((use) => use.module);
-  const oldCore = findOldCore(modules, site.selectedCore, Boolean(site.lock ?? unit));
-  const [firstFile] = module.files;
+  const oldCore = findOldCore(modules, site.selectedCore, Boolean(site.lock ?? unit), trail.problems);
+  if (oldCore) trail.problems = trail.problems.filter(({ since = 0 }) => since <= oldCore.minor);
   return {
     ...site,
     trail,
-    at:
-      unit?.at ??
-      module.settings.find((block) => blocksOf(block, "required_providers").length) ??
-      module.settings[0] ??
-      module.providerBlocks[0]?.block ??
-      module.resources[0] ??
-      (firstFile && { source: firstFile.source, start: 0 }),
+    at: unit?.at ?? mainPosition(module),
     modules: graph.modules,
     remoteCalls: unit?.remote ? [unit.remote, ...graph.remoteCalls] : graph.remoteCalls,
     files: [...modules.flatMap(({ files }) => files), ...tests.files, ...(unit?.files ?? [])],
@@ -77,6 +71,13 @@ export function loadConfiguration(site: Site, loader: Loader): Configuration {
     oldCore,
     mayHideConstraints: unit !== undefined && mayHideConstraints(unit, module),
   };
+}
+
+function mainPosition({ settings, providerBlocks, resources, files: [file] }: Module): Position | undefined {
+  const requiring = settings.find((block) => blocksOf(block, "required_providers").length);
+  return (
+    requiring ?? settings[0] ?? providerBlocks[0]?.block ?? resources[0] ?? (file && { source: file.source, start: 0 })
+  );
 }
 
 /** `terraform.tfvars`, then the `.auto.tfvars` files in order. They are opened only if a variable is asked for. */

@@ -3,6 +3,7 @@ import type { Position } from "../hcl/source.js";
 import { parseConstraint, type Term } from "./constraint.js";
 import type { SelectedCore } from "./engine.js";
 import type { Module } from "./module.js";
+import type { Problem } from "./problem.js";
 import { admits, highest, lowest } from "./range.js";
 
 /** A Terraform from before lock files, which came with 0.14. */
@@ -22,6 +23,7 @@ export function findOldCore(
   modules: Module[],
   selected: SelectedCore | undefined,
   isRecent: boolean,
+  problems: Problem[],
 ): OldCore | undefined {
   if (modules[0]?.engine !== "terraform") return undefined;
   const terms = modules.flatMap(coreTerms);
@@ -33,7 +35,10 @@ export function findOldCore(
       : undefined;
   }
   const files = modules.flatMap((module) => module.files);
-  const legacy = files.find(({ legacyAt }) => legacyAt !== undefined);
+  const file = files.find(({ legacyAt }) => legacyAt !== undefined);
+  const legacy = file
+    ? { source: file.source, start: file.legacyAt ?? 0 }
+    : problems.find(({ showsLegacy }) => showsLegacy)?.at;
   const bottom = legacy && lowest(terms);
   const isLater =
     isRecent || files.some(({ modern }) => modern) || modules.some(({ requirements }) => requirements.size);
@@ -44,7 +49,5 @@ export function findOldCore(
     if (top?.major !== 0 || top.minor >= 14) continue;
     return { minor: readsAsLegacy ? 11 : Math.max(top.minor, 11), evidence: "required_version", at: constraint };
   }
-  return readsAsLegacy
-    ? { minor: 11, evidence: "syntax", at: { source: legacy.source, start: legacy.legacyAt ?? 0 } }
-    : undefined;
+  return readsAsLegacy ? { minor: 11, evidence: "syntax", at: legacy } : undefined;
 }

@@ -56,7 +56,7 @@ type Reject = (at: Position, problem: string, remedy?: string) => void;
 function readEntry(block: Block, reject: Reject): LockEntry | undefined {
   const label = shorten(block.labels.join(" "), 300);
   const address = parseProviderSource(label, "terraform");
-  if (!address || address === BUILT_IN || address.includes("/-/")) {
+  if (!address || address === BUILT_IN) {
     return void reject(block, `${code(label)} is not the address of a provider that can be locked.`);
   }
   if (address !== label) reject(block, `${code(label)} is not a full, lower-case address.`, `Write ${code(address)}.`);

@@ -6,7 +6,7 @@ import { attributeOf, type Block } from "../hcl/syntax.js";
 import { type RemoteCall, resolveCall } from "./calls.js";
 import type { Loader } from "./loader.js";
 import type { Module } from "./module.js";
-import { extendTrail, type Trail } from "./problem.js";
+import { extendTrail, type Problem, type Trail } from "./problem.js";
 import { blockNamed, type Inputs, moduleScope, type ModuleScope } from "./scope.js";
 
 /** A module whose sources depend on its variables is visited once per caller, up to this many times. */
@@ -70,8 +70,8 @@ export function followModules(
     // The module block of a test's `run` has no name.
     const [name] = call.labels;
     const address = `${use.prefix}module.${name ?? "test"}`;
-    const isLegacy = (): boolean => !use.module.files.some((file) => file.modern);
-    const target = resolveCall(call, address, { directory: use.module.directory, scope, isLegacy }, loader, trail);
+
+    const target = resolveCall(call, address, { directory: use.module.directory, scope }, loader, trail);
     if (!target) continue;
     if ("remote" in target) {
       graph.remoteCalls.push(target.remote);
@@ -80,7 +80,9 @@ export function followModules(
     const module = target.directory === root.directory ? root : loader.module(target.directory, root.engine);
     const earlier = seen.get(module);
     if (earlier?.open) {
-      if (name !== undefined) trail.problems.push(cycleAt(call, module));
+      // A test may run the root, or a module that calls it.
+      const isTestOfRoot = module === root && (use.forTests || name === undefined);
+      if (!isTestOfRoot) trail.problems.push(cycleAt(call, module));
       continue;
     }
     const given: Inputs = (variable) => {
@@ -98,7 +100,7 @@ export function followModules(
   return graph;
 }
 
-function cycleAt(call: Block, { directory }: Module): Trail["problems"][number] {
+function cycleAt(call: Block, { directory }: Module): Problem {
   const subject = `module.${call.labels[0]}`;
   const problem = `${code(subject)} calls ${code(directory)}, which leads back here, and modules may not form a cycle.`;
   return { at: attributeOf(call, "source") ?? call, subject, problem, remedy: "Remove one of the calls." };

@@ -1,15 +1,17 @@
+import { repeats } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
 import { namesIn } from "../hcl/references.js";
-import { describePosition, type Position } from "../hcl/source.js";
-import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
-import { isOverride } from "./file-names.js";
+import { type Position } from "../hcl/source.js";
+import { attributeOf, type Block } from "../hcl/syntax.js";
+
 import type { ConfigFile } from "./files.js";
 import { mergeOverrides } from "./overrides.js";
 import type { Trail } from "./problem.js";
 import { impliedAddress } from "./provider-address.js";
-import { type ConstraintText, decodeConstraint, decodeRequirement, type Requirement } from "./requirement.js";
+import { type ConstraintText, decodeConstraint } from "./requirement.js";
+import { readSettings, type Settings } from "./settings.js";
 
 export interface ProviderBlock {
   block: Block;
@@ -18,16 +20,11 @@ export interface ProviderBlock {
 }
 
 /** One directory's configuration, as one engine reads it. Its blocks are outlines: see `fullBlocks`. */
-export interface Module {
+export interface Module extends Settings {
   /** Where its relative module sources start. */
   directory: string;
   engine: Engine;
   files: ConfigFile[];
-  settings: Block[];
-  backend?: Block;
-  coreConstraints: ConstraintText[];
-  /** By local name. */
-  requirements: Map<string, Requirement>;
   providerBlocks: ProviderBlock[];
   /** Resources, data sources, ephemeral resources and actions. */
   resources: Block[];
@@ -40,26 +37,40 @@ export interface Module {
 const RESOURCE_KINDS = ["resource", "data", "ephemeral", "action"];
 
 export function buildModule(directory: string, files: ConfigFile[], engine: Engine, trail: Trail): Module {
-  const module: Module = {
-    ...{ directory, engine, files, trail, settings: [], coreConstraints: [], requirements: new Map() },
-    ...{ providerBlocks: [], resources: [], calls: [], uses: new Map() },
-  };
-  addSettings(module);
   const blocks = mergeOverrides(files, (file) => file.outline);
-  module.resources = resourcesIn(blocks);
-  module.calls = blocks.filter(({ type, labels }) => type === "module" && labels.length);
-  module.providerBlocks = providerBlocksIn(blocks, trail);
+  const resources = resourcesIn(blocks);
+  const providerBlocks = providerBlocksIn(blocks, trail);
+  const calls = blocks.filter(({ type, labels }) => type === "module" && labels.length);
+  for (const at of repeats(calls, addressOf)) {
+    trail.problems.push({
+      at,
+      subject: addressOf(at),
+      problem: `${code(addressOf(at))} is declared twice.`,
+      remedy: "Rename one.",
+    });
+  }
 
+  const uses = new Map<string, Position>();
   const use = (name: string | undefined, at: Position): void => {
-    if (name && !module.uses.has(name)) module.uses.set(name, at);
+    if (name && !uses.has(name)) uses.set(name, at);
   };
-  for (const { name, block } of module.providerBlocks) use(name, block);
-  for (const resource of module.resources) use(localNameOf(resource), resource);
+  for (const { name, block } of providerBlocks) use(name, block);
+  for (const resource of resources) use(localNameOf(resource), resource);
   let declared: Set<string> | undefined;
   for (const block of blocks.filter(({ type }) => type === "import")) {
-    use(importedProvider(block, engine, (declared ??= new Set(module.resources.map(addressOf)))), block);
+    use(importedProvider(block, engine, (declared ??= new Set(resources.map(addressOf)))), block);
   }
-  return module;
+  return {
+    directory,
+    engine,
+    files,
+    providerBlocks,
+    resources,
+    calls,
+    uses,
+    trail,
+    ...readSettings(files, engine, trail),
+  };
 }
 
 export function resourcesIn(blocks: Block[]): Block[] {
@@ -75,40 +86,6 @@ export function providerBlocksIn(blocks: Block[], trail: Trail): ProviderBlock[]
     const version = attributeOf(block, "version");
     return [{ block, name, version: version && decodeConstraint(version, expressionOf(version), name, trail) }];
   });
-}
-
-function addSettings(module: Module): void {
-  const { engine, files, trail } = module;
-  let firstRequirements: Block | undefined;
-  for (const file of [
-    ...files.filter(({ name }) => !isOverride(name)),
-    ...files.filter(({ name }) => isOverride(name)),
-  ]) {
-    for (const settings of file.outline.filter(({ type }) => type === "terraform")) {
-      const overrides = isOverride(file.name);
-      module.settings.push(settings);
-      module.backend = settings.blocks.find(({ type }) => type === "backend" || type === "cloud") ?? module.backend;
-      const version = attributeOf(settings, "required_version");
-      const constraint = version && decodeConstraint(version, expressionOf(version), "required_version", trail);
-      if (constraint) module.coreConstraints = [...(overrides ? [] : module.coreConstraints), constraint];
-
-      for (const block of blocksOf(settings, "required_providers")) {
-        if (!overrides && firstRequirements) {
-          const problem = `A module may have one ${code("required_providers")} block, and there is another at ${code(describePosition(firstRequirements))}.`;
-          trail.problems.push({ at: block, subject: "required_providers", problem, remedy: "Merge the two." });
-        }
-        firstRequirements ??= block;
-        const seen = new Set<string>();
-        for (const attribute of block.attributes) {
-          const { name } = attribute;
-          const problem = `${code(name)} is required twice.`;
-          if (seen.has(name)) trail.problems.push({ at: attribute, subject: name, problem, remedy: "Keep one entry." });
-          seen.add(name);
-          module.requirements.set(name, decodeRequirement(attribute, engine, trail));
-        }
-      }
-    }
-  }
 }
 
 /** The provider's local name: the one that `provider =` gives, else the first word of the type. */

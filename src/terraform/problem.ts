@@ -8,6 +8,10 @@ export interface Problem {
   subject: string;
   problem: string;
   remedy: string;
+  /** Terraform accepted it before this 0.x minor. */
+  since?: number;
+  /** It was common in Terraform 0.11, so it is more likely a sign of that version than a slip. */
+  showsLegacy?: true;
 }
 
 /** What a loader returns beside what it understood. */

@@ -8,7 +8,7 @@ export const REGISTRIES: Record<Engine, string> = {
 };
 export const BUILT_IN = "terraform.io/builtin/terraform";
 
-const PART = /^(?:-|[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*)$/u;
+const PART = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u;
 const HOST = /^([^\s:/@?#]+)(?::(\d{1,5}))?$/;
 
 /** Undefined where `init` would reject the source. */

@@ -1,5 +1,5 @@
 // One side of a review. Directories are read on demand, so a pull request costs little more than what it touches.
-import { byText, cached } from "../common/collections.js";
+import { byText, cached, groupBy } from "../common/collections.js";
 import { ancestry, childOf, isWithin, nameOf, parentOf } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
@@ -40,7 +40,7 @@ export class Repository {
   private readonly configurations = new Map<string, Configuration>();
   private readonly roots = new Map<string, Root | undefined>();
   private outward?: string[];
-  private called?: Set<string>;
+  private calls?: Map<string, { caller: string }[]>;
 
   private constructor(
     readonly tree: Tree,
@@ -72,10 +72,12 @@ export class Repository {
     return (this.outward ??= [...this.directories].filter((directory) => mayReachOut(directory, this.tree)));
   }
 
-  /** Whether any module, unit or test has this directory as its source. */
-  isCalled(path: string): boolean {
-    this.called ??= new Set(this.reachingOut().flatMap((directory) => calledFrom(this.siteAt(directory), this.loader)));
-    return this.called.has(path);
+  /** The directories whose modules, units or tests have this one as a source. */
+  callersOf(path: string): string[] {
+    const callsIn = (caller: string): { caller: string; target: string }[] =>
+      calledFrom(this.siteAt(caller), this.loader).map((target) => ({ caller, target }));
+    this.calls ??= groupBy(this.reachingOut().flatMap(callsIn), ({ target }) => target);
+    return this.calls.get(path)?.map(({ caller }) => caller) ?? [];
   }
 
   /** What the files above a directory decide for it, as text to compare. */
@@ -112,7 +114,7 @@ export class Repository {
       hasBackend: module.backend !== undefined,
       configuresProvider: module.providerBlocks.some(({ block }) => !this.isProxy(block, path)),
       isAlone: this.directories.size === 1,
-      isCalled: () => this.isCalled(path),
+      callers: () => this.callersOf(path),
     });
     // The block that made it a root may lie past the fault.
     return confidence ?? (module.files.some(({ fault }) => fault) ? this.base?.confidenceAt(path) : undefined);

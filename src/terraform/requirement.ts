@@ -32,31 +32,38 @@ export function decodeRequirement(attribute: Attribute, engine: Engine, trail: T
   const { source, name } = attribute;
   const value = expressionOf(attribute);
   const requirement: Requirement = { attribute, address: impliedAddress(name, engine) };
-  if (value.kind !== "object") return { ...requirement, version: decodeConstraint(attribute, value, name, trail) };
+  const reject = (at: Position, problem: string, remedy: string): void =>
+    void trail.problems.push({ at, subject: name, problem, remedy });
+  if (value.kind !== "object") {
+    if (evaluate(value) === null)
+      reject(attribute, `The requirement ${code(name)} is null.`, "Give it a source and a version.");
+    return { ...requirement, version: decodeConstraint(attribute, value, name, trail) };
+  }
 
   for (const entry of value.entries) {
     const key = asText(evaluate(entry.key)) ?? "";
     const at = { source, start: entry.key.start };
-    const reject = (problem: string, remedy: string): void =>
-      void trail.problems.push({ at, subject: name, problem, remedy });
-    if (key === "version") {
+    if (!KEYS.includes(key)) {
+      reject(
+        at,
+        `The requirement ${code(name)} has the unknown key ${code(key)}.`,
+        `Use only ${KEYS.map(code).join(", ")}.`,
+      );
+    } else if (
+      key !== "configuration_aliases" &&
+      entry.value.kind === "literal" &&
+      typeof entry.value.value !== "string"
+    ) {
+      reject(at, `The ${key} of ${code(name)} is not a string.`, "Write it in quotes, or leave it out.");
+    } else if (key === "version") {
       requirement.version = decodeConstraint(at, entry.value, name, trail);
-      if (typeof evaluate(entry.value) === "number")
-        reject(`The version of ${code(name)} is a number.`, "Put it in quotes.");
     } else if (key === "source") {
       const text = constantText(at, entry.value, name, trail);
       requirement.sourceAt = at;
       requirement.address = text === undefined ? undefined : parseProviderSource(text, engine);
       if (text === undefined || requirement.address) continue;
-      reject(
-        `${code(shorten(text, 80))} is not a provider address.`,
-        `Write it as ${code("[HOST/]NAMESPACE/TYPE")}, such as ${code("hashicorp/aws")}.`,
-      );
-    } else if (!KEYS.includes(key) && key !== "//") {
-      reject(
-        `The requirement ${code(name)} has the unknown key ${code(key)}.`,
-        `Use only ${KEYS.map(code).join(", ")}.`,
-      );
+      const remedy = `Write it as ${code("[HOST/]NAMESPACE/TYPE")}, such as ${code("hashicorp/aws")}.`;
+      reject(at, `${code(shorten(text, 80))} is not a provider address.`, remedy);
     }
   }
   return requirement;
@@ -75,7 +82,9 @@ export function decodeConstraint(
 
 /** These values are read before any variable or function exists. */
 function constantText(at: Position, value: Expression, subject: string, trail: Trail): string | undefined {
-  const text = asText(evaluate(value));
+  // Here JSON takes a string as it stands, and not as a template.
+  const isJsonTemplate = value.kind === "template" && at.source.path.endsWith(".json");
+  const text = isJsonTemplate ? at.source.text.slice(value.start + 1, value.end - 1) : asText(evaluate(value));
   if (text !== undefined && !text.includes(UNRESOLVED)) return text;
   const parts = descendants(value);
   const isGenerated = at.source.text.slice(value.start, value.end).includes(UNRESOLVED);

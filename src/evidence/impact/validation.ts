@@ -96,7 +96,12 @@ function fitsShape(value: Expression, shape: Shape, element?: Shape): boolean | 
 }
 
 /** Written as `name = [{ … }]`, an object of a list that may also be blocks must give every one of its keys. */
-function* missingKeys({ source }: Attribute, value: Expression, field: Field, path: string[]): Generator<Remark, void, void> {
+function* missingKeys(
+  { source }: Attribute,
+  value: Expression,
+  field: Field,
+  path: string[],
+): Generator<Remark, void, void> {
   if (field.shape === "map") return;
   for (const object of value.kind === "tuple" ? value.items : [value]) {
     const keys = object.kind === "object" ? object.entries.map(({ key }) => asText(evaluate(key))) : [undefined];

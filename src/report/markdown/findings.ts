@@ -1,6 +1,6 @@
-import { groupBy } from "../../common/collections.js";
 import type { Finding, Location } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
+import { belowTitle, groupAlike } from "../alike.js";
 import { codeSpan, link, prose } from "./inline.js";
 
 export type LinkTo = (location: Location) => string | undefined;
@@ -19,7 +19,7 @@ export function findingInFull(finding: Finding, linkTo: LinkTo | undefined, repe
   const details = [codeSpan(finding.rule), roots, ...related, elsewhere && `the same at ${elsewhere}`].filter(Boolean);
   return [
     `**${prose(finding.title)}** (${place(finding, linkTo)})`,
-    prose(finding.problem),
+    prose(belowTitle(finding)),
     prose(finding.remedy),
     `<sub>${details.join(" · ")}</sub>`,
   ]
@@ -27,10 +27,8 @@ export function findingInFull(finding: Finding, linkTo: LinkTo | undefined, repe
     .join("  \n");
 }
 
-/** An upgrade in fifty roots gives fifty findings that say the same. Those that come with an edit stay apart. */
 export function findingsOnce(findings: Finding[], linkTo: LinkTo | undefined): string[] {
-  const alike = groupBy(findings, (each) => (each.fix.length ? each : `${each.rule}\0${each.title}\0${each.problem}`));
-  return Array.from(alike.values(), ([first, ...repeats]) => findingInFull(first, linkTo, repeats));
+  return groupAlike(findings).map(([first, ...repeats]) => findingInFull(first, linkTo, repeats));
 }
 
 /** A list item, for a finding that asks nothing of this change. */

@@ -1,0 +1,71 @@
+// What a module's `terraform` blocks say.
+import { repeats } from "../common/collections.js";
+import type { Engine } from "../common/result.js";
+import { code } from "../common/wording.js";
+import { expressionOf } from "../hcl/expression.js";
+import { describePosition } from "../hcl/source.js";
+import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
+import { isOverride } from "./file-names.js";
+import type { ConfigFile } from "./files.js";
+import type { Problem, Trail } from "./problem.js";
+import { type ConstraintText, decodeConstraint, decodeRequirement, type Requirement } from "./requirement.js";
+
+export interface Settings {
+  settings: Block[];
+  backend?: Block;
+  coreConstraints: ConstraintText[];
+  /** By local name. */
+  requirements: Map<string, Requirement>;
+}
+
+const REQUIREMENTS = "required_providers";
+
+export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail): Settings {
+  const blocksIn = (overriding: boolean): Block[] =>
+    files
+      .filter(({ name }) => isOverride(name) === overriding)
+      .flatMap(({ outline }) => outline.filter(({ type }) => type === "terraform"));
+  const [own, overrides] = [blocksIn(false), blocksIn(true)];
+  const settings = [...own, ...overrides];
+  const constraintsIn = (blocks: Block[]): ConstraintText[] =>
+    blocks
+      .flatMap((block) => attributeOf(block, "required_version") ?? [])
+      .flatMap((version) => decodeConstraint(version, expressionOf(version), version.name, trail) ?? []);
+  const [overriding] = constraintsIn(overrides).slice(-1);
+  const entries = settings.flatMap((block) => blocksOf(block, REQUIREMENTS)).flatMap(({ attributes }) => attributes);
+  for (const problem of misplacedRequirements(files, own)) trail.problems.push(problem);
+  return {
+    settings,
+    backend: settings.flatMap(({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
+    coreConstraints: overriding ? [overriding] : constraintsIn(own),
+    // A later entry replaces the whole of an earlier one, so an override that leaves out the source loses it.
+    requirements: new Map(entries.map((entry) => [entry.name, decodeRequirement(entry, engine, trail)])),
+  };
+}
+
+/** Constraints that look as if they were in force, and that `init` rejects. */
+function* misplacedRequirements(files: ConfigFile[], settings: Block[]): Generator<Problem> {
+  const topLevel = files.flatMap(({ outline }) => outline.filter(({ type }) => type === REQUIREMENTS));
+  for (const at of [...topLevel, ...settings.flatMap((block) => attributeOf(block, REQUIREMENTS) ?? [])]) {
+    const remedy = `Write it as ${code(`terraform { ${REQUIREMENTS} { … } }`)}.`;
+    yield { at, subject: REQUIREMENTS, problem: `${code(REQUIREMENTS)} is not valid in this form.`, remedy, since: 12 };
+  }
+  const blocks = settings.flatMap((block) => blocksOf(block, REQUIREMENTS));
+  for (const block of blocks) {
+    if (blocks[0] && block !== blocks[0]) {
+      const problem = `A module may have one ${code(REQUIREMENTS)} block, and there is another at ${code(describePosition(blocks[0]))}.`;
+      yield { at: block, subject: REQUIREMENTS, problem, remedy: "Merge the two.", since: 13 };
+    }
+    for (const at of block.blocks) {
+      yield {
+        at,
+        subject: at.type,
+        problem: `${code(at.type)} is written as a block.`,
+        remedy: `Write ${code(`${at.type} = { … }`)}.`,
+      };
+    }
+    for (const at of repeats(block.attributes, ({ name }) => name)) {
+      yield { at, subject: at.name, problem: `${code(at.name)} is required twice.`, remedy: "Keep one entry." };
+    }
+  }
+}
