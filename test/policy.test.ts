@@ -42,6 +42,9 @@ describe("the policy file", () => {
     ["rules:\n\tlock-missing: off", ":2: this is not valid YAML. Tabs"],
     ["engine: auto\nengine: opentofu", ":2: this is not valid YAML"],
     ["<<<<<<< HEAD\nengine: auto\n=======\n>>>>>>> main\n", "merge conflict"],
+    ["```yaml\nengine: auto\n```", "Markdown code fence"],
+    ["engine:\u00a0auto\nmodules: exact", "no-break space"],
+    ["lock-files: OPTIONAL", 'lock-files cannot be "OPTIONAL"'],
     ["- engine", "the file must be a mapping"],
   ])("%j is refused with its cause", async ([policy, message]) => {
     await expect(withPolicy(policy)).rejects.toThrow(message);

@@ -109,3 +109,25 @@ test("bytes that are not UTF-8 survive decoding and encoding", () => {
   const bytes = Buffer.concat([Buffer.from("\ufeff# é 🚀 \ufffd 💀 "), Buffer.of(0xe9, 0xff), Buffer.from(" x")]);
   expect(encode(decode(bytes))).toEqual(bytes);
 });
+
+test.for([
+  ["x.tf.json", "\ufeff{}", "byte order mark"],
+  ["x.tf.json", '{"locals": {},}', "a comma comes before this }"],
+  ["x.tf.json", "// note\n{}", "it has a comment"],
+  ["x.tf.json", "{'locals': {}}", "invalid symbol at"],
+  ["x.tf.json", Buffer.from("\ufeff{}", "utf16le"), "UTF-16"],
+  ["x.tf", Buffer.from("locals {}", "utf16le"), "UTF-16"],
+  ["x.tf", "locals {\r}\r", "carriage return"],
+  ["x.tf", "locals {\n  a = [\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> b\n]\n}\n", "merge conflict"],
+])("a badly saved %s gets a message that names the cause (%#)", async ([name, content, cause]) => {
+  expect((await audit(root({ [name]: content }))).findings).toMatchObject([
+    { rule: "config-invalid", message: expect.stringContaining(cause) },
+  ]);
+});
+
+test("conflict markers in a heredoc are only text", async () => {
+  expect(await audit(root({ "x.tf": "locals {\n  a = <<A\n<<<<<<< HEAD\nA\n}\n" }))).toMatchObject({
+    findings: [],
+    gaps: [],
+  });
+});

@@ -1,5 +1,6 @@
 // Reads the JSON form of Terraform's language into the same blocks and attributes as the native one.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { code } from "../common/wording.js";
 import type { Source } from "./source.js";
 import { type Attribute, type Block, type Body, checkDepth, Trip } from "./syntax.js";
 
@@ -21,26 +22,30 @@ const WITHOUT_BLOCKS = ["locals", "required_providers", "module", "variable", "o
 /** With `attributesOnly`, reads a variables file. */
 export function readJson(source: Source, file: Body, attributesOnly: boolean): void {
   const { text } = source;
-  if (text.startsWith("\ufeff"))
-    throw new Trip(0, "It starts with a byte order mark, which Terraform rejects in JSON.");
+
   checkJsonDepth(text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
   const [error] = errors;
-  if (!root || error) {
-    const cause =
-      error &&
-      printParseErrorCode(error.error)
-        .replace(/(?<=.)[A-Z]/g, " $&")
-        .toLowerCase();
-    throw new Trip(error?.offset ?? 0, `It is not valid JSON: ${text.trim() ? cause : "the file is empty"}.`);
-  }
+  if (!root || error) throw new Trip(error?.offset ?? 0, `It is not valid JSON: ${causeOf(text, error)}.`);
   for (const object of objectsIn(root, true)) fill(source, object, file, attributesOnly ? {} : FILE_BLOCKS);
 }
 
 /** Reads a JSON attribute as the nested blocks that a provider's schema says it is. */
 export function asBlocks({ source, name, start, json }: Attribute): Block[] {
   return json ? objectsIn(json, false).map((object) => toBlock(source, name, [], start, object)) : [];
+}
+
+function causeOf(text: string, error: ParseError | undefined): string {
+  if (!error || !text.trim()) return "the file is empty";
+  const found = text.slice(error.offset, error.offset + Math.min(error.length, 20));
+  if (/^\/[/*]/.test(found)) return 'it has a comment, where only a "//" key is allowed';
+  if (/^[\]}]/.test(found) && text.slice(0, error.offset).trimEnd().endsWith(","))
+    return `a comma comes before this ${found}`;
+  const words = printParseErrorCode(error.error)
+    .replace(/(?<=.)[A-Z]/g, " $&")
+    .toLowerCase();
+  return found ? `${words} at ${code(found)}` : words;
 }
 
 /** The parser recurses, so the limit is applied before it runs. */

@@ -7,11 +7,9 @@ import { type Fault, type ParsedFile, Trip } from "./syntax.js";
 /** Reads a file as far as it can. It never throws on bad input: the result carries the fault. */
 export function parseFile(source: Source, name = source.path): ParsedFile {
   const file: ParsedFile = { attributes: [], blocks: [], modern: false };
-  if (isUtf16(source.text)) {
-    const problem = "It is saved as UTF-16, as Windows PowerShell does, and Terraform reads only UTF-8.";
-    return { ...file, fault: { source, start: 0, problem, remedy: "Save it as UTF-8.", certain: true } };
-  }
   const isJson = name.endsWith(".json");
+  const saved = badlySaved(source.text, isJson);
+  if (saved) return { ...file, fault: { source, start: 0, ...saved, certain: true } };
   try {
     if (isJson) readJson(source, file, name.endsWith(".tfvars.json"));
     else readNative(source, file);
@@ -21,6 +19,25 @@ export function parseFile(source: Source, name = source.path): ParsedFile {
   }
   file.fault = conflictIn(source, file) ?? file.fault;
   return file;
+}
+
+function badlySaved(text: string, isJson: boolean): Pick<Fault, "problem" | "remedy"> | undefined {
+  if (isUtf16(text)) {
+    return {
+      problem: "It is saved as UTF-16, as Windows PowerShell does, and Terraform reads only UTF-8.",
+      remedy: "Save it as UTF-8.",
+    };
+  }
+  if (isJson && text.startsWith("\ufeff")) {
+    return {
+      problem: "It starts with a byte order mark, which Terraform rejects in JSON.",
+      remedy: "Save it as UTF-8 without one.",
+    };
+  }
+  if (!isJson && !text.includes("\n") && /^[^#/]*\r/.test(text)) {
+    return { problem: "Its lines end in a carriage return alone.", remedy: "Save it with LF or CRLF line ends." };
+  }
+  return undefined;
 }
 
 function faultOf(source: Source, { offset, message, tooDeep }: Trip, isJson: boolean): Fault {

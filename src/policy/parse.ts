@@ -7,16 +7,25 @@ import { inert, shorten } from "../common/wording.js";
 import type { Policy } from "./policy.js";
 import { policySchema } from "./schema.js";
 
+/** What a merge or a paste from a web page leaves behind, and YAML's own errors do not name. */
+const PASTED: [RegExp, string][] = [
+  [/^<{7} /m, "the file holds merge conflict markers. Resolve the conflict."],
+  [/^```/m, "this is a Markdown code fence. Remove it."],
+  [/^[^#\n]*\u00a0/m, "this line holds a no-break space. Make it a plain one."],
+];
+
 export function parsePolicy(text: string, name: string): Policy {
   const lineCounter = new LineCounter();
   const fail = (offset: number, message: string): never => {
     throw new UserError(inert(`${name}:${lineCounter.linePos(offset).line || 1}: ${message}`));
   };
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), { lineCounter, prettyErrors: false, merge: true });
-  const conflict = text.replace(/\r\n?/g, "\n").search(/^<{7} /m);
-  if (conflict >= 0) fail(conflict, "the file holds merge conflict markers. Resolve the conflict.");
+  const lines = text.replace(/\r\n?/g, "\n");
+  const document = parseDocument(lines, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
-  if (error) fail(error.pos[0], `this is not valid YAML. ${error.message}.`);
+  if (error) {
+    const [pattern, cause] = PASTED.find(([slip]) => slip.test(lines)) ?? [];
+    fail(pattern ? lines.search(pattern) : error.pos[0], cause ?? `this is not valid YAML. ${error.message}.`);
+  }
 
   // A key whose entries are all commented out has the value null, and means what leaving it out means.
   visit(document, {
@@ -60,7 +69,11 @@ const KINDS: Record<string, string> = {
 };
 
 function describe(issue: z.core.$ZodIssue): string {
-  const where = z.core.toDotPath(issue.path) || "the file";
+  const where =
+    issue.path
+      .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))
+      .join("")
+      .slice(1) || "the file";
   const given = shorten(JSON.stringify(issue.input) ?? "", 80);
   if (issue.code === "unrecognized_keys") {
     const key = shorten(issue.keys[0] ?? "", 80);
