@@ -131,3 +131,10 @@ test("conflict markers in a heredoc are only text", async () => {
     gaps: [],
   });
 });
+
+test("a tracked directory that became a symlink to the outside is not read through it", async () => {
+  const directory = repository(under("a", root()));
+  writeFiles(path.dirname(directory), { "outside/versions.tf": 'provider "private" {}\n' });
+  writeFiles(directory, { a: { symlink: "../outside" } });
+  expect((await check(directory)).roots).toEqual([]);
+});

@@ -15,7 +15,8 @@ export function unique<T>(items: Iterable<T>): T[] {
 
 /** The value under `key`, which is computed and stored on first use. */
 export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
-  if (cache.has(key)) return cache.get(key) as V;
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as V;
   const value = compute();
   cache.set(key, value);
   return value;

@@ -2,7 +2,7 @@ import { cached } from "../common/collections.js";
 import { ancestry, nameOf, parentOf } from "../common/paths.js";
 import type { Configuration } from "../terraform/configuration.js";
 import { isConfiguration, isReadable, UNIT_FILES } from "../terraform/file-names.js";
-import type { FileCache } from "../terraform/files.js";
+import { FileCache } from "../terraform/files.js";
 import { type Layout, Repository } from "../terraform/repository.js";
 import { BlobStore } from "../tree/blobs.js";
 import type { Entry } from "../tree/source.js";
@@ -19,7 +19,7 @@ export interface Reader {
 export class Snapshot {
   private readonly directories = new Map<string, Map<string, Entry>>();
   private store: BlobStore;
-  private cache: FileCache = new Map();
+  private cache = new FileCache();
 
   constructor(
     private readonly top: string,
@@ -53,7 +53,7 @@ export class Snapshot {
     const directories = new Set(readers.flatMap((reader) => [...reader.directories]));
     const earlier = changes.flatMap(({ path, before }) => (before && directories.has(parentOf(path)) ? before : []));
     const entries = [...[...directories].flatMap((directory) => this.filesIn(directory)), ...earlier.filter(matters)];
-    this.cache = new Map();
+    this.cache = new FileCache();
     this.store = new BlobStore(this.top);
     await this.store.load(entries.flatMap(({ id, kind }) => (id && kind !== "submodule" ? id : [])));
   }

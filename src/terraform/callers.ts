@@ -1,27 +1,23 @@
 import { nameOf } from "../common/paths.js";
-import type { Tree } from "../tree/tree.js";
+
 import { resolveCall } from "./calls.js";
 import type { Site } from "./configuration.js";
 import { isConfiguration, isTest, LOCK_FILE, UNIT_FILES } from "./file-names.js";
+import type { Files } from "./files.js";
 import type { Loader } from "./loader.js";
 import { emptyTrail } from "./problem.js";
 import { moduleScope } from "./scope.js";
 import { readTests, testDirectory } from "./test-files.js";
 
-/** Any `source` but a plain string that starts like a remote or provider address. */
-const MAYBE_LOCAL_SOURCE =
-  /\bsource"?\s*(?:\/\*|[=:]\s*(?!\s|"(?:[\w-]+\/[\w-]+(?:\/\w+(?:\/\/[^"$\n]*)?)?"|\w+::|[\w-]+[.@][^"$\n]*")))/;
-
 /** A quick look that errs towards yes, which spares parsing the directories that a pull request cannot affect. */
-export function mayReachOut(directory: string, tree: Tree): boolean {
+export function mayReachOut(directory: string, files: Files): boolean {
+  const { tree } = files;
   if (tree.list(testDirectory(directory)).length) return true;
   return tree.list(directory).some((entry) => {
     const name = nameOf(entry.path);
     if (!isConfiguration(name))
       return isTest(name) || UNIT_FILES.includes(name) || (name === LOCK_FILE && entry.kind === "symlink");
-    if (entry.kind === "symlink" || name.endsWith(".json")) return true;
-    const bytes = tree.read(entry);
-    return bytes !== "too-large" && MAYBE_LOCAL_SOURCE.test(bytes.toString("latin1"));
+    return entry.kind === "symlink" || name.endsWith(".json") || files.mayCallLocally(entry);
   });
 }
 

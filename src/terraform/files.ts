@@ -4,7 +4,7 @@ import { code } from "../common/wording.js";
 import { parseFile } from "../hcl/parse.js";
 import { Source } from "../hcl/source.js";
 import type { Attribute, Block, Fault, ParsedFile } from "../hcl/syntax.js";
-import { decode } from "../tree/encoding.js";
+
 import type { Entry } from "../tree/source.js";
 import type { Tree } from "../tree/tree.js";
 import type { Trail } from "./problem.js";
@@ -51,12 +51,20 @@ function outlineOf(blocks: Block[]): Block[] {
   return kept;
 }
 
-/** Parsed files. One cache serves both sides of a comparison, so that an unchanged file is parsed once. */
-export type FileCache = Map<string, ConfigFile>;
+/** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
+export class FileCache {
+  readonly parsed = new Map<string, ConfigFile>();
+  readonly texts = new Map<string, string | undefined>();
+  readonly mayCallLocally = new Map<string, boolean>();
+}
+
+/** Any `source` but a plain string that starts like a remote or provider address. */
+const MAYBE_LOCAL_SOURCE =
+  /\bsource"?\s*(?:\/\*|[=:]\s*(?!\s|"(?:[\w-]+\/[\w-]+(?:\/\w+(?:\/\/[^"$\n]*)?)?"|\w+::|[\w-]+[.@][^"$\n]*")))/;
 
 export class Files {
-  /** Files without an object id, which cannot be told from the other side's. */
-  private readonly own: FileCache = new Map();
+  /** For files without an object id, which go by their path and so cannot be told from the other side's. */
+  private readonly own = new FileCache();
 
   constructor(
     readonly tree: Tree,
@@ -75,8 +83,9 @@ export class Files {
     const entry = this.tree.entries.get(target.path);
     if (target.kind === "file" && entry) {
       const name = nameOf(path);
-      const cache = entry.id ? this.shared : this.own;
-      return cached(cache, `${entry.path}\0${name}\0${entry.id}`, () => this.parse(entry, name));
+      return cached(this.cacheFor(entry).parsed, `${entry.id}${path}\0${target.links.length ? entry.path : ""}`, () =>
+        this.parse(entry, name),
+      );
     }
     if (!target.links.includes(path) || target.kind === "directory") return undefined;
     if (target.kind === "outside") {
@@ -98,9 +107,25 @@ export class Files {
     return undefined;
   }
 
+  /** A look that errs towards yes, and is far quicker than parsing. */
+  mayCallLocally(entry: Entry): boolean {
+    return cached(this.cacheFor(entry).mayCallLocally, entry.id ?? entry.path, () =>
+      MAYBE_LOCAL_SOURCE.test(this.textOf(entry) ?? ""),
+    );
+  }
+
+  private cacheFor({ id }: Entry): FileCache {
+    return id ? this.shared : this.own;
+  }
+
+  /** Undefined for a file that is too large. */
+  private textOf(entry: Entry): string | undefined {
+    return cached(this.cacheFor(entry).texts, entry.id ?? entry.path, () => this.tree.text(entry.path));
+  }
+
   private parse(entry: Entry, name: string): ConfigFile {
-    const bytes = this.tree.read(entry);
-    if (bytes !== "too-large") return new ConfigFile(new Source(entry.path, decode(bytes)), name);
+    const text = this.textOf(entry);
+    if (text !== undefined) return new ConfigFile(new Source(entry.path, text), name);
     const source = new Source(entry.path, "");
     const problem = "It is larger than 10 MB, which is the limit.";
     return new ConfigFile(source, name, {

@@ -11,7 +11,7 @@ import { type Confidence, confidenceOf } from "./confidence.js";
 import { type Configuration, loadConfiguration, type Site } from "./configuration.js";
 import { engineOfDirectory, VersionFiles } from "./engine.js";
 import { isConfiguration, isReadable, LOCK_FILE, UNIT_FILES } from "./file-names.js";
-import type { FileCache } from "./files.js";
+import { FileCache } from "./files.js";
 import { Loader } from "./loader.js";
 import { readLock } from "./lock.js";
 import { emptyTrail } from "./problem.js";
@@ -64,12 +64,12 @@ export class Repository {
   /** With `base`, a directory that had a lock there still counts as locked when roots are told apart. */
   static async open(tree: Tree, layout: Layout, base?: Repository, cache = base?.cache): Promise<Repository> {
     await tree.load([...tree.entries.keys()].filter((path) => isReadable(nameOf(path))));
-    return new Repository(tree, layout, cache ?? (new Map() as FileCache), base);
+    return new Repository(tree, layout, cache ?? new FileCache(), base);
   }
 
   /** The directories that may read files outside themselves. */
   reachingOut(): string[] {
-    return (this.outward ??= [...this.directories].filter((directory) => mayReachOut(directory, this.tree)));
+    return (this.outward ??= [...this.directories].filter((directory) => mayReachOut(directory, this.loader.files)));
   }
 
   /** The directories whose modules, units or tests have this one as a source. */

@@ -23,11 +23,17 @@ export class Tree {
   private readonly children = new Map<string, Entry[]>([[".", []]]);
 
   private constructor(private readonly source: FileSource) {
+    const links = new Set(source.entries.filter(({ kind }) => kind === "symlink").map(({ path }) => path));
+    const isBehindLink = new Map<string, boolean>();
     for (const entry of source.entries) {
+      // Git still lists the files of a directory that a symlink has replaced. Reading them would follow it.
+      const parent = parentOf(entry.path);
+      if (links.size && cached(isBehindLink, parent, () => ancestry(parent).some((above) => links.has(above))))
+        continue;
       this.entries.set(entry.path, entry);
       if (entry.kind === "submodule") this.submodules.push(entry.path);
       else if (entry.kind === "empty-directory") this.directory(entry.path);
-      else this.directory(parentOf(entry.path)).push(entry);
+      else this.directory(parent).push(entry);
       if (entry.kind === "symlink") this.symlinks.push(entry);
     }
   }
@@ -51,7 +57,8 @@ export class Tree {
 
   /** The file that a path leads to, through any symlinks. */
   fileAt(path: string): Entry | undefined {
-    const entry = this.entries.get(this.symlinks.length ? this.resolve(path).path : path);
+    const listed = this.entries.get(path);
+    const entry = listed?.kind === "file" || !this.symlinks.length ? listed : this.entries.get(this.resolve(path).path);
     return entry?.kind === "file" ? entry : undefined;
   }
 
@@ -69,7 +76,7 @@ export class Tree {
   /** Walks a path as the operating system would: `..` after a symlink goes up from its target. */
   resolve(path: string): Resolution {
     const links: string[] = [];
-    if (!this.symlinks.length && this.entries.get(path)?.kind === "file") return { kind: "file", path, links };
+    if (this.entries.get(path)?.kind === "file") return { kind: "file", path, links };
     const pending = path.split("/").reverse();
     let current = ".";
     for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
