@@ -34,7 +34,7 @@ export function selectAffected(base: Repository, head: Repository, changed: Set<
   const inScope = (directory: string): boolean => isWithin(directory, scope);
   const touched = unique([...changed].filter((path) => isReadable(nameOf(path))).map(parentOf));
   const candidates = unique([...touched, ...touched.map(parentOf), ...(changed.size ? head.reachingOut() : [])]);
-  const readsAChange = (root: Root): boolean => [...root.trail.inputs].some((input) => inputs.has(input));
+  const readsAChange = (root: Root): boolean => root.trail.inputs.some((input) => inputs.has(input));
 
   const affected = candidates
     .filter(inScope)

@@ -1,7 +1,7 @@
 // Turns an attribute's value into a tree, on demand. Whatever it does not understand becomes `other`.
 import type { Node } from "jsonc-parser";
 import { properties } from "./json.js";
-import { isDigit, isWordStart, Scanner } from "./scanner.js";
+import { DOT, isDigit, isWordStart, OPEN_BRACKET, Scanner } from "./scanner.js";
 import { type Attribute, checkDepth, Trip } from "./syntax.js";
 import { readTemplate } from "./template.js";
 
@@ -131,6 +131,7 @@ class ExpressionReader extends Scanner {
   }
 
   private step(depth: number): Step | undefined {
+    if (this.peek() !== DOT && this.peek() !== OPEN_BRACKET) return undefined;
     if (this.match(/\.\*|\[\s*\*\s*\]/y)) return { kind: "splat" };
     if (this.take("[")) {
       const key = this.expression(depth + 1, true);

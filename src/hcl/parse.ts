@@ -1,18 +1,19 @@
 import { isUtf16 } from "../tree/encoding.js";
 import { readJson } from "./json.js";
 import { readNative } from "./reader.js";
+import type { Interest } from "./skim.js";
 import type { Source } from "./source.js";
 import { type Fault, type ParsedFile, Trip } from "./syntax.js";
 
 /** Reads a file as far as it can. It never throws on bad input: the result carries the fault. */
-export function parseFile(source: Source, name = source.path): ParsedFile {
+export function parseFile(source: Source, name = source.path, interest?: Interest): ParsedFile {
   const file: ParsedFile = { attributes: [], blocks: [], modern: false };
   const isJson = name.endsWith(".json");
   const saved = badlySaved(source.text, isJson);
   if (saved) return { ...file, fault: { source, start: 0, ...saved, certain: true } };
   try {
     if (isJson) readJson(source, file, name.endsWith(".tfvars.json"));
-    else readNative(source, file);
+    else readNative(source, file, interest);
   } catch (error) {
     if (!(error instanceof Trip)) throw error;
     file.fault = faultOf(source, error, isJson);

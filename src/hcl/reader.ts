@@ -14,6 +14,7 @@ import {
   QUOTE,
   Scanner,
 } from "./scanner.js";
+import type { Interest } from "./skim.js";
 import type { Source } from "./source.js";
 import { type Block, type Body, checkDepth, type ParsedFile, Trip } from "./syntax.js";
 import { unescape } from "./template.js";
@@ -21,10 +22,10 @@ import { unescape } from "./template.js";
 const OPERATORS = "+-*/%!<>=&|?:.";
 
 /** Fills `file` as it goes, so that what came before a Trip is kept. */
-export function readNative(source: Source, file: ParsedFile): void {
-  const reader = new Reader(source);
+export function readNative(source: Source, file: ParsedFile, interest?: Interest): void {
+  const reader = new Reader(source, interest);
   try {
-    reader.readBody(file, 0);
+    reader.readBody(file, 0, interest?.plainBlocks);
     if (reader.at < source.text.length) throw new Trip(reader.at, "This } closes nothing.");
   } finally {
     file.legacyAt = reader.legacyAt;
@@ -35,14 +36,17 @@ export function readNative(source: Source, file: ParsedFile): void {
 class Reader extends Scanner {
   modern = false;
 
-  constructor(private readonly source: Source) {
+  constructor(
+    private readonly source: Source,
+    private readonly interest?: Interest,
+  ) {
     super(source.text, source.text.startsWith("\ufeff") ? 1 : 0);
   }
 
-  /** Reads up to a closing brace or the end of the file. */
-  readBody(body: Body, depth: number, onOneLine = false): void {
-    for (this.skipLines(); this.at < this.text.length && this.peek() !== CLOSE_BRACE; this.skipLines()) {
-      const isAttribute = this.readItem(body, depth);
+  /** Reads up to a closing brace or the end of the file, leaving out what `unwanted` matches. */
+  readBody(body: Body, depth: number, unwanted: RegExp | undefined, onOneLine = false): void {
+    for (this.skipTo(unwanted); this.at < this.text.length && this.peek() !== CLOSE_BRACE; this.skipTo(unwanted)) {
+      const isAttribute = this.readItem(body, depth, unwanted);
       this.skipSpace();
       // HCL 2 ends each item at a line end. Its one exception is `block { name = value }`.
       const char = this.peek();
@@ -52,7 +56,16 @@ class Reader extends Scanner {
     }
   }
 
-  private readItem(body: Body, depth: number): boolean {
+  /** Moves to the next item. Until the file is known to be HCL 2, any value may be what shows it. */
+  private skipTo(unwanted: RegExp | undefined): void {
+    if (unwanted && this.modern && this.peek() === NEWLINE) {
+      unwanted.lastIndex = this.at;
+      if (unwanted.test(this.text)) this.at = unwanted.lastIndex;
+    }
+    this.skipLines();
+  }
+
+  private readItem(body: Body, depth: number, unwanted: RegExp | undefined): boolean {
     const { source, at: start } = this;
     if (this.peek() === QUOTE) this.markLegacy();
     const name = this.readName();
@@ -74,7 +87,8 @@ class Reader extends Scanner {
     const block: Block = { source, start, type: name, labels, attributes: [], blocks: [], bodyStart, end: bodyStart };
     body.blocks.push(block);
     this.skipSpace();
-    this.readBody(block, depth + 1, this.peek() !== NEWLINE);
+    const inner = depth ? unwanted : this.interest?.whole.has(name) ? undefined : this.interest?.plainLines;
+    this.readBody(block, depth + 1, inner, this.peek() !== NEWLINE);
     if (this.peek() !== CLOSE_BRACE) throw new Trip(start, "This block is never closed.");
     block.end = ++this.at;
     return false;

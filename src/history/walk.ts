@@ -74,7 +74,12 @@ async function undo(
 
 function observe(configuration: Configuration): Omit<Trace, "moments"> {
   const { path, trail } = configuration;
-  return { path, directories: directoriesOf(configuration), inputs: trail.inputs, state: stateOf(configuration) };
+  return {
+    path,
+    directories: directoriesOf(configuration),
+    inputs: new Set(trail.inputs),
+    state: stateOf(configuration),
+  };
 }
 
 function record({ moments, state }: Trace, { sha, date, subject }: Step): void {

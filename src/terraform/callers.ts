@@ -1,5 +1,3 @@
-import { nameOf } from "../common/paths.js";
-
 import { resolveCall } from "./calls.js";
 import type { Site } from "./configuration.js";
 import { isConfiguration, isTest, LOCK_FILE, UNIT_FILES } from "./file-names.js";
@@ -12,9 +10,8 @@ import { readTests, testDirectory } from "./test-files.js";
 /** A quick look that errs towards yes, which spares parsing the directories that a pull request cannot affect. */
 export function mayReachOut(directory: string, files: Files): boolean {
   const { tree } = files;
-  if (tree.list(testDirectory(directory)).length) return true;
-  return tree.list(directory).some((entry) => {
-    const name = nameOf(entry.path);
+  if (tree.list(testDirectory(directory)).size) return true;
+  return [...tree.list(directory)].some(([name, entry]) => {
     if (!isConfiguration(name))
       return isTest(name) || UNIT_FILES.includes(name) || (name === LOCK_FILE && entry.kind === "symlink");
     return entry.kind === "symlink" || name.endsWith(".json") || files.mayCallLocally(entry);

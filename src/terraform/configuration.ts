@@ -7,7 +7,7 @@ import type { RemoteCall } from "./calls.js";
 import { findOldCore, type OldCore } from "./core.js";
 import type { SelectedCore } from "./engine.js";
 import { isVariables } from "./file-names.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 import type { Loader } from "./loader.js";
 import type { Lock } from "./lock.js";
 import { type Module, providerBlocksIn } from "./module.js";

@@ -28,13 +28,14 @@ export class VersionFiles {
   /** The nearest one at or above a directory. */
   selectedFor(directory: string): SelectedCore | undefined {
     return cached(this.byDirectory, directory, () => {
-      const own = VERSION_FILES.map((name) => this.read(childOf(directory, name), name)).find(Boolean);
+      const present = VERSION_FILES.filter((name) => this.tree.list(directory).has(name));
+      const own = present.map((name) => this.read(childOf(directory, name), name)).find(Boolean);
       return own ?? (directory === "." ? undefined : this.selectedFor(parentOf(directory)));
     });
   }
 
   private read(path: string, name: string): SelectedCore | undefined {
-    const text = this.tree.entries.has(path) ? this.tree.text(path) : undefined;
+    const text = this.tree.text(path);
     if (text === undefined) return undefined;
     const source = new Source(path, text);
     if (name.endsWith("-version") || name === ".tfswitchrc") {

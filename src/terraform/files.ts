@@ -1,59 +1,16 @@
 import { cached } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
 import { code } from "../common/wording.js";
-import { parseFile } from "../hcl/parse.js";
 import { Source } from "../hcl/source.js";
-import type { Attribute, Block, Fault, ParsedFile } from "../hcl/syntax.js";
-
 import type { Entry } from "../tree/source.js";
 import type { Tree } from "../tree/tree.js";
+import { ConfigFile } from "./config-file.js";
 import type { Trail } from "./problem.js";
-
-/** The arguments that decide which providers and modules a block needs. */
-const OUTLINE = new Set(["provider", "source", "version", "alias", "to"]);
-const OUTSIDE_OUTLINE = new Set(["variable", "output", "locals", "moved", "removed"]);
-const NONE: never[] = [];
-
-/** A parsed file that keeps only its outline. Bodies are read again for the few files where they matter. */
-export class ConfigFile {
-  readonly outline: Block[];
-  readonly fault?: Fault;
-  readonly legacyAt?: number;
-  readonly modern: boolean;
-  private parsed?: ParsedFile;
-
-  constructor(
-    readonly source: Source,
-    /** The name that the engine sees, which is a symlink's own. */
-    readonly name: string,
-    fault?: Fault,
-  ) {
-    const file = parseFile(source, name);
-    this.outline = outlineOf(file.blocks);
-    this.fault = fault ?? file.fault;
-    this.legacyAt = file.legacyAt;
-    this.modern = file.modern;
-  }
-
-  get body(): ParsedFile {
-    return (this.parsed ??= parseFile(this.source, this.name));
-  }
-}
-
-function outlineOf(blocks: Block[]): Block[] {
-  const kept = blocks.filter(({ type }) => !OUTSIDE_OUTLINE.has(type));
-  for (const block of kept) {
-    if (block.type === "terraform" || block.type === "run") continue;
-    const attributes: Attribute[] = block.attributes.filter(({ name }) => OUTLINE.has(name));
-    block.attributes = attributes.length ? attributes : NONE;
-    block.blocks = block.type === "check" ? outlineOf(block.blocks) : NONE;
-  }
-  return kept;
-}
 
 /** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
 export class FileCache {
-  readonly parsed = new Map<string, ConfigFile>();
+  /** By path, then by id. */
+  readonly parsed = new Map<string, [id: string | undefined, file: ConfigFile][]>();
   readonly texts = new Map<string, string | undefined>();
   readonly mayCallLocally = new Map<string, boolean>();
 }
@@ -73,20 +30,20 @@ export class Files {
 
   /** The names in a directory. */
   names(directory: string): string[] {
-    return this.tree.list(directory).map(({ path }) => nameOf(path));
+    return [...this.tree.list(directory).keys()];
+  }
+
+  /** A file of a directory whose listing is on the trail already, which covers all but a symlink's target. */
+  openListed(entry: Entry, trail: Trail): ConfigFile | undefined {
+    return entry.kind === "file" ? this.parsed(entry, entry.path) : this.open(entry.path, trail);
   }
 
   /** Undefined where there is no such file; the trail says why if a symlink stands there. */
   open(path: string, trail: Trail): ConfigFile | undefined {
     const target = this.tree.resolve(path);
-    for (const input of [path, target.path, ...target.links]) trail.inputs.add(input);
+    trail.inputs.push(path, target.path, ...target.links);
     const entry = this.tree.entries.get(target.path);
-    if (target.kind === "file" && entry) {
-      const name = nameOf(path);
-      return cached(this.cacheFor(entry).parsed, `${entry.id}${path}\0${target.links.length ? entry.path : ""}`, () =>
-        this.parse(entry, name),
-      );
-    }
+    if (target.kind === "file" && entry) return this.parsed(entry, path);
     if (!target.links.includes(path) || target.kind === "directory") return undefined;
     if (target.kind === "outside") {
       const message = `${code(path)} is a symlink that leaves the repository, so it was not read. Commit the file itself.`;
@@ -121,6 +78,14 @@ export class Files {
   /** Undefined for a file that is too large. */
   private textOf(entry: Entry): string | undefined {
     return cached(this.cacheFor(entry).texts, entry.id ?? entry.path, () => this.tree.text(entry.path));
+  }
+
+  private parsed(entry: Entry, path: string): ConfigFile {
+    const versions = cached(this.cacheFor(entry).parsed, path, () => []);
+    const [, known] = versions.find(([id, { source }]) => id === entry.id && source.path === entry.path) ?? [];
+    const file = known ?? this.parse(entry, nameOf(path));
+    if (!known) versions.push([entry.id, file]);
+    return file;
   }
 
   private parse(entry: Entry, name: string): ConfigFile {

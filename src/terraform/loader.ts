@@ -4,11 +4,12 @@ import { childOf, isWithin, joinPaths } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { describePosition, type Position } from "../hcl/source.js";
-import { TOOL_DIRECTORIES } from "../tree/directory.js";
+import { isInToolDirectory } from "../tree/directory.js";
 import { Gitignore } from "../tree/gitignore.js";
 import type { Tree } from "../tree/tree.js";
 import { isConfiguration, visibleTo } from "./file-names.js";
-import { type ConfigFile, type FileCache, Files } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
+import { type FileCache, Files } from "./files.js";
 import { buildModule, type Module } from "./module.js";
 import { emptyTrail, type Trail } from "./problem.js";
 
@@ -38,20 +39,21 @@ export class Loader {
 
   /** The files of one kind that an engine reads in a directory. */
   open(directory: string, engine: Engine, isWanted: (name: string) => boolean, trail: Trail): ConfigFile[] {
-    trail.inputs.add(`${directory}/`);
+    trail.inputs.push(`${directory}/`);
+    const listing = this.tree.list(directory);
     return visibleTo(engine, this.files.names(directory).filter(isWanted))
-      .map((name) => this.files.open(childOf(directory, name), trail))
+      .map((name) => listing.get(name))
+      .map((entry) => entry && this.files.openListed(entry, trail))
       .filter((file) => file !== undefined);
   }
 
   /** The real directory that a module path names. Where there is none to read, the trail says why. */
   findModule(path: string, subject: string, at: Position, trail: Trail): string | undefined {
     const target = this.tree.resolve(path);
-    for (const input of [`${target.path}/`, ...target.links]) trail.inputs.add(input);
+    trail.inputs.push(`${target.path}/`, ...target.links);
     const submodule = this.submodules.find((candidate) => isWithin(target.path, candidate));
-    if (submodule !== undefined) trail.inputs.add(submodule);
-    const isAbsent =
-      submodule !== undefined && !this.tree.list(submodule).length && !this.tree.list(target.path).length;
+    if (submodule !== undefined) trail.inputs.push(submodule);
+    const isAbsent = submodule !== undefined && !this.tree.list(submodule).size && !this.tree.list(target.path).size;
     if (target.kind === "directory" && !isAbsent) return target.path;
 
     const what = `${code(subject)} (${code(describePosition(at))})`;
@@ -74,7 +76,6 @@ export class Loader {
   }
 
   private isFetchedByATool(directory: string): boolean {
-    const isInToolDirectory = directory.split("/").some((segment) => TOOL_DIRECTORIES.includes(segment));
-    return isInToolDirectory || this.gitignore.patternFor(childOf(directory, "main.tf")) !== undefined;
+    return isInToolDirectory(directory) || this.gitignore.patternFor(childOf(directory, "main.tf")) !== undefined;
   }
 }

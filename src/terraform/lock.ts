@@ -4,7 +4,7 @@ import { textOf, valueOf } from "../hcl/evaluate.js";
 import type { Position, Source } from "../hcl/source.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
 import { formatConstraint, parseConstraint } from "./constraint.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 import type { Problem } from "./problem.js";
 import { BUILT_IN, parseProviderSource } from "./provider-address.js";
 import { parseVersion, type Version } from "./version.js";

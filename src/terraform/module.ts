@@ -6,7 +6,7 @@ import { namesIn } from "../hcl/references.js";
 import { type Position } from "../hcl/source.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
 
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 import { mergeOverrides } from "./overrides.js";
 import type { Trail } from "./problem.js";
 import { impliedAddress } from "./provider-address.js";

@@ -1,7 +1,7 @@
 import { attributeOf, type Block } from "../hcl/syntax.js";
 import { textOf } from "../hcl/evaluate.js";
 import { isOverride } from "./file-names.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 
 /** A module's top-level blocks, with each block of an override file merged into the one that it names. */
 export function mergeOverrides(files: ConfigFile[], blocksIn: (file: ConfigFile) => Block[]): Block[] {

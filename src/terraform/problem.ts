@@ -19,15 +19,15 @@ export interface Trail {
   problems: Problem[];
   gaps: Gap[];
   /** The paths that it asked for, present or not. A directory's listing is its path and a slash. */
-  inputs: Set<string>;
+  inputs: string[];
 }
 
 export function emptyTrail(): Trail {
-  return { problems: [], gaps: [], inputs: new Set() };
+  return { problems: [], gaps: [], inputs: [] };
 }
 
 export function extendTrail(trail: Trail, other: Trail): void {
   for (const problem of other.problems) trail.problems.push(problem);
   for (const gap of other.gaps) trail.gaps.push(gap);
-  for (const input of other.inputs) trail.inputs.add(input);
+  for (const input of other.inputs) trail.inputs.push(input);
 }

@@ -1,9 +1,9 @@
 // One side of a review. Directories are read on demand, so a pull request costs little more than what it touches.
 import { byText, cached, groupBy } from "../common/collections.js";
-import { ancestry, childOf, isWithin, nameOf, parentOf } from "../common/paths.js";
+import { ancestry, childOf, isWithin } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
-import { TOOL_DIRECTORIES } from "../tree/directory.js";
+import { isInToolDirectory } from "../tree/directory.js";
 import type { IgnorePattern } from "../tree/gitignore.js";
 import type { Tree } from "../tree/tree.js";
 import { calledFrom, mayReachOut } from "./callers.js";
@@ -50,20 +50,20 @@ export class Repository {
   ) {
     this.loader = new Loader(tree, cache);
     this.versionFiles = new VersionFiles(tree);
-    const found = new Set<string>();
-    for (const path of tree.entries.keys()) {
-      const name = nameOf(path);
-      const isUnit = UNIT_FILES.includes(name);
-      if (isUnit || isConfiguration(name)) found.add(parentOf(path));
-      if (isUnit && this.isOwn(parentOf(path)))
-        for (const above of ancestry(parentOf(path)).slice(1)) this.aboveUnits.add(above);
+    const found: string[] = [];
+    for (const directory of tree.directories()) {
+      const listing = tree.list(directory);
+      const isUnit = UNIT_FILES.some((name) => listing.has(name));
+      if (!(isUnit || [...listing.keys()].some(isConfiguration)) || !this.isOwn(directory)) continue;
+      found.push(directory);
+      if (isUnit) for (const above of ancestry(directory).slice(1)) this.aboveUnits.add(above);
     }
-    this.directories = new Set([...found].filter((directory) => this.isOwn(directory)).sort(byText));
+    this.directories = new Set(found.sort(byText));
   }
 
   /** With `base`, a directory that had a lock there still counts as locked when roots are told apart. */
   static async open(tree: Tree, layout: Layout, base?: Repository, cache = base?.cache): Promise<Repository> {
-    await tree.load([...tree.entries.keys()].filter((path) => isReadable(nameOf(path))));
+    await tree.loadNamed(isReadable);
     return new Repository(tree, layout, cache ?? new FileCache(), base);
   }
 
@@ -136,8 +136,8 @@ export class Repository {
       // Terragrunt copies a lock from the source module when the unit has none.
       const places = [path, unit?.moduleDirectory ?? path].map((directory) => childOf(directory, LOCK_FILE));
       const lockPath = places.find((place) => this.tree.entries.has(place));
-      for (const place of places) trail.inputs.add(place);
-      for (const name of UNIT_FILES) trail.inputs.add(childOf(path, name));
+      for (const place of places) trail.inputs.push(place);
+      for (const name of UNIT_FILES) trail.inputs.push(childOf(path, name));
       const file = lockPath === undefined ? undefined : loader.files.open(lockPath, trail);
       const lock = lockPath === undefined || !file ? undefined : readLock(lockPath, file);
       const selectedCore = this.versionFiles.selectedFor(path);
@@ -160,7 +160,6 @@ export class Repository {
   }
 
   private isOwn(directory: string): boolean {
-    if (directory.split("/").some((segment) => TOOL_DIRECTORIES.includes(segment))) return false;
-    return !this.loader.submodules.some((submodule) => isWithin(directory, submodule));
+    return !isInToolDirectory(directory) && !this.loader.submodules.some((submodule) => isWithin(directory, submodule));
   }
 }

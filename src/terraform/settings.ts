@@ -6,7 +6,7 @@ import { expressionOf } from "../hcl/expression.js";
 import { describePosition } from "../hcl/source.js";
 import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
 import { isOverride } from "./file-names.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 import type { Problem, Trail } from "./problem.js";
 import { type ConstraintText, decodeConstraint, decodeRequirement, type Requirement } from "./requirement.js";
 

@@ -5,7 +5,7 @@ import { code } from "../common/wording.js";
 import { judgeSyntax, type Verdict } from "../hcl/hcl2json.js";
 import type { Fault } from "../hcl/syntax.js";
 import type { Configuration } from "./configuration.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 
 /** Adds each configuration's syntax errors to its trail. `isSuspect` names the files to judge even if they read well. */
 export async function checkSyntax(

@@ -1,7 +1,7 @@
 import { childOf } from "../common/paths.js";
 import { type Block, blocksOf } from "../hcl/syntax.js";
 import { isTest } from "./file-names.js";
-import type { ConfigFile } from "./files.js";
+import type { ConfigFile } from "./config-file.js";
 import type { Loader } from "./loader.js";
 import type { Module } from "./module.js";
 import type { Trail } from "./problem.js";

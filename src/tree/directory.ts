@@ -3,7 +3,9 @@ import { childOf } from "../common/paths.js";
 import { type Entry, type FileSource, MAX_FILE_BYTES } from "./source.js";
 
 /** Directories that tools fill with other people's code. */
-export const TOOL_DIRECTORIES = [".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", "node_modules"];
+export function isInToolDirectory(path: string): boolean {
+  return /(^|\/)(\.git|\.terraform|\.terragrunt-(cache|stack)|node_modules)(\/|$)/.test(path);
+}
 
 /** The files under a directory that is not in git. Symlinks are listed and never followed. */
 export function directorySource(top: string): FileSource {
@@ -16,7 +18,7 @@ export function directorySource(top: string): FileSource {
       const path = childOf(directory, child.name);
       if (child.isSymbolicLink()) entries.push({ path, kind: "symlink" });
       else if (child.isFile()) entries.push({ path, kind: "file" });
-      else if (child.isDirectory() && !TOOL_DIRECTORIES.includes(child.name)) directories.push(path);
+      else if (child.isDirectory() && !isInToolDirectory(child.name)) directories.push(path);
     }
   }
   return { entries, prefetch: () => Promise.resolve(), read: (entry) => readFromDisk(top, entry) };

@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from "ignore";
 import { cached } from "../common/collections.js";
-import { ancestry, childOf, parentOf } from "../common/paths.js";
+import { ancestry, parentOf } from "../common/paths.js";
 import type { Tree } from "./tree.js";
 
 export interface IgnorePattern {
@@ -21,16 +21,16 @@ interface Rules {
 
 /** The committed `.gitignore` files of a tree. */
 export class Gitignore {
-  private readonly files = new Map<string, Rules | undefined>();
+  private readonly files = new Map<string, Rules>();
 
   constructor(private readonly tree: Tree) {}
 
   /** The pattern that keeps a file out of git. The nearest `.gitignore` with an opinion decides. */
   patternFor(path: string): IgnorePattern | undefined {
     for (const directory of ancestry(parentOf(path))) {
-      const file = childOf(directory, ".gitignore");
-      const rules = this.tree.entries.has(file) ? cached(this.files, file, () => this.read(file)) : undefined;
-      if (!rules) continue;
+      const file = this.tree.list(directory).get(".gitignore")?.path;
+      if (file === undefined) continue;
+      const rules = cached(this.files, file, () => this.read(file));
       const relative = directory === "." ? path : path.slice(directory.length + 1);
       const verdict = rules.matcher.test(relative);
       if (verdict.unignored) return undefined;

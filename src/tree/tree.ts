@@ -1,10 +1,10 @@
-import { cached } from "../common/collections.js";
 import { ancestry, childOf, parentOf } from "../common/paths.js";
 import { decode } from "./encoding.js";
 import type { Entry, FileSource } from "./source.js";
 
 /** As many as Linux follows before it calls it a loop. */
 const MAX_LINKS = 40;
+const NOTHING = new Map<string, Entry>();
 
 export interface Resolution {
   /** `outside`: it leaves the repository, and was not followed. */
@@ -20,21 +20,28 @@ export class Tree {
   readonly entries = new Map<string, Entry>();
   readonly submodules: string[] = [];
   readonly symlinks: Entry[] = [];
-  private readonly children = new Map<string, Entry[]>([[".", []]]);
+  private readonly children = new Map<string, Map<string, Entry>>([[".", new Map()]]);
 
   private constructor(private readonly source: FileSource) {
     const links = new Set(source.entries.filter(({ kind }) => kind === "symlink").map(({ path }) => path));
-    const isBehindLink = new Map<string, boolean>();
+    // Listings come sorted, so an entry nearly always lies in the same directory as the one before it.
+    let prefix: string | undefined;
+    let siblings: Map<string, Entry> | undefined;
     for (const entry of source.entries) {
-      // Git still lists the files of a directory that a symlink has replaced. Reading them would follow it.
-      const parent = parentOf(entry.path);
-      if (links.size && cached(isBehindLink, parent, () => ancestry(parent).some((above) => links.has(above))))
-        continue;
-      this.entries.set(entry.path, entry);
-      if (entry.kind === "submodule") this.submodules.push(entry.path);
-      else if (entry.kind === "empty-directory") this.directory(entry.path);
-      else this.directory(parent).push(entry);
-      if (entry.kind === "symlink") this.symlinks.push(entry);
+      const { path, kind } = entry;
+      const nameStart = path.lastIndexOf("/") + 1;
+      if (nameStart !== prefix?.length || !path.startsWith(prefix)) {
+        prefix = path.slice(0, nameStart);
+        // Git still lists the files of a directory that a symlink has replaced. Reading them would follow it.
+        const isBehindLink = links.size > 0 && ancestry(parentOf(path)).some((above) => links.has(above));
+        siblings = isBehindLink ? undefined : this.directory(parentOf(path));
+      }
+      if (!siblings) continue;
+      this.entries.set(path, entry);
+      if (kind === "submodule") this.submodules.push(path);
+      else if (kind === "empty-directory") this.directory(path);
+      else siblings.set(path.slice(nameStart), entry);
+      if (kind === "symlink") this.symlinks.push(entry);
     }
   }
 
@@ -50,9 +57,25 @@ export class Tree {
     if (entries.length) await this.source.prefetch(entries);
   }
 
-  /** The files and symlinks directly in a directory. */
-  list(directory: string): readonly Entry[] {
-    return this.children.get(directory) ?? [];
+  /** As `load`, for every file whose name passes a test. */
+  async loadNamed(isWanted: (name: string) => boolean): Promise<void> {
+    const entries: Entry[] = [];
+    for (const listing of this.children.values()) {
+      listing.forEach((entry, name) => {
+        const file = !isWanted(name) ? undefined : entry.kind === "file" ? entry : this.fileAt(entry.path);
+        if (file) entries.push(file);
+      });
+    }
+    if (entries.length) await this.source.prefetch(entries);
+  }
+
+  directories(): Iterable<string> {
+    return this.children.keys();
+  }
+
+  /** The files and symlinks directly in a directory, by name. */
+  list(directory: string): ReadonlyMap<string, Entry> {
+    return this.children.get(directory) ?? NOTHING;
   }
 
   /** The file that a path leads to, through any symlinks. */
@@ -107,10 +130,8 @@ export class Tree {
     });
   }
 
-  private directory(path: string): Entry[] {
-    const known = this.children.get(path);
-    if (known) return known;
-    for (const ancestor of ancestry(path)) cached(this.children, ancestor, () => []);
-    return this.directory(path);
+  private directory(path: string): Map<string, Entry> {
+    for (let above = path; !this.children.has(above); above = parentOf(above)) this.children.set(above, new Map());
+    return this.children.get(path) ?? new Map<string, Entry>();
   }
 }

@@ -6,7 +6,7 @@ import { descendants, expressionOf } from "../../src/hcl/expression.js";
 import { parseFile } from "../../src/hcl/parse.js";
 import { allAttributes, referencesIn } from "../../src/hcl/references.js";
 import { locationOf, Source } from "../../src/hcl/source.js";
-import { ConfigFile } from "../../src/terraform/files.js";
+import { ConfigFile } from "../../src/terraform/config-file.js";
 import { readLock } from "../../src/terraform/lock.js";
 import { buildModule } from "../../src/terraform/module.js";
 import { emptyTrail } from "../../src/terraform/problem.js";
@@ -22,6 +22,58 @@ const plain = (value) =>
 
 /** Our reading in hcl2json's shape. What we do not evaluate, it must merely have too. */
 function asJson({ attributes, blocks }) {
+  test("skimming gives the outline, faults and signs that reading everything gives", () => {
+    const line = fc.constantFrom(
+      ...[
+        "a = b.c",
+        'a = "x${b.c}y"',
+        'a = "$${b}"',
+        'a = "%{x}"',
+        "a = [1, b]",
+        "a = 1 # {",
+        "a = b ? 1 : 2",
+        "a = 0x1",
+        "a = b,",
+        'a = "\\"',
+        "",
+      ],
+      ...[
+        "provider = a.b",
+        'version = "1"',
+        "sources = 1",
+        "b {\nsource = 1\n}",
+        'a = "${b("}")}"',
+        "a = [\nb\n]",
+        "// }",
+      ],
+    );
+    const block = fc.tuple(
+      fc.constantFrom('resource "a" "b"', 'variable "a"', 'module "a"', "terraform"),
+      fc.array(line, { maxLength: 6 }),
+    );
+    const texts = fc
+      .array(block, { minLength: 1 })
+      .map((blocks) => blocks.map(([head, lines]) => `${head} {\n${lines.join("\n")}\n}\n`).join(""));
+    const places = ({ start, end, attributes }, wanted = () => true) => [
+      start,
+      end,
+      attributes.filter(wanted).map((each) => each.start),
+    ];
+    fc.assert(
+      fc.property(fc.oneof(texts, mutationsOf(texts)), (text) => {
+        const { outline, fault, legacyAt, modern, body } = new ConfigFile(new Source("main.tf", text), "main.tf");
+        expect([fault, legacyAt, modern]).toEqual([body.fault, body.legacyAt, body.modern]);
+        const expected = body.blocks
+          .filter(({ type }) => type !== "variable")
+          .map((each) =>
+            places(each, ({ name }) => each.type === "terraform" || ["provider", "source", "version"].includes(name)),
+          );
+        expect(outline.map((each) => places(each))).toEqual(expected);
+      }),
+      { ...RUNS, numRuns: 2000 },
+    );
+  });
+
   const json = {};
   for (const attribute of attributes) {
     const isConstant = descendants(expressionOf(attribute)).every(({ kind }) =>

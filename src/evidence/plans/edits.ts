@@ -6,7 +6,7 @@ import { parseFile } from "../../hcl/parse.js";
 import { allAttributes, attributeNames, referencesIn } from "../../hcl/references.js";
 import { Source } from "../../hcl/source.js";
 import { type Attribute, attributeOf, type Block, type Body } from "../../hcl/syntax.js";
-import { isReadable } from "../../terraform/file-names.js";
+import { isConfiguration, isReadable } from "../../terraform/file-names.js";
 import { addressOf, fullBlocks, type Module } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-graph.js";
 import { nestedName } from "../../terraform/overrides.js";
@@ -158,7 +158,7 @@ export class Edits {
     if (this.variables) return this.variables;
     const { base, head, changed } = this.comparison;
     const belongsElsewhere = (directory: string): boolean =>
-      directory !== this.roots.head.path && head.list(directory).some(({ path }) => /\.(?:tf|tofu)$/.test(path));
+      directory !== this.roots.head.path && [...head.list(directory).keys()].some(isConfiguration);
     const files = [...changed].filter((path) => /\.tfvars(?:\.json)?$/.test(path) && !belongsElsewhere(parentOf(path)));
     const edited = files.flatMap((path) => {
       const read = (tree: Tree): Body => parseFile(new Source(path, tree.text(path) ?? ""));

@@ -5,7 +5,8 @@ import { type Scope, textOf, type Value, valueOf } from "../../hcl/evaluate.js";
 import { describePosition } from "../../hcl/source.js";
 import { attributeOf, blocksOf } from "../../hcl/syntax.js";
 import { isReadable } from "../file-names.js";
-import type { ConfigFile, Files } from "../files.js";
+import type { ConfigFile } from "../config-file.js";
+import type { Files } from "../files.js";
 import type { Trail } from "../problem.js";
 import { localsIn, memoised } from "../scope.js";
 import { callTerragrunt, type Place, toRepositoryPath } from "./functions.js";
@@ -34,7 +35,7 @@ export function readLayers(unit: string, own: ConfigFile, files: Files, trail: T
     const place: Place = {
       ...{ unit, current, included, readConfig },
       exists(path) {
-        trail.inputs.add(path);
+        trail.inputs.push(path);
         return ["file", "directory"].includes(files.tree.resolve(path).kind);
       },
       readText: (path) => (isReadable(nameOf(path)) ? files.open(path, trail)?.source.text : undefined),

@@ -5,7 +5,7 @@ import { type Expression, expressionOf } from "../../hcl/expression.js";
 import { describePosition, type Position, Source } from "../../hcl/source.js";
 import { attributeOf, blocksOf } from "../../hcl/syntax.js";
 import { isConfiguration } from "../file-names.js";
-import { ConfigFile } from "../files.js";
+import { ConfigFile } from "../config-file.js";
 import type { Trail } from "../problem.js";
 import { UNRESOLVED } from "../requirement.js";
 import type { Layer } from "./config.js";

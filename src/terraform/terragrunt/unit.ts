@@ -7,7 +7,7 @@ import { describePosition, type Position } from "../../hcl/source.js";
 import { type Attribute, attributeOf, blocksOf } from "../../hcl/syntax.js";
 import type { RemoteCall } from "../calls.js";
 import { isConfiguration, isOverride, UNIT_FILES, visibleTo } from "../file-names.js";
-import type { ConfigFile } from "../files.js";
+import type { ConfigFile } from "../config-file.js";
 import type { Loader } from "../loader.js";
 import { buildModule, type Module } from "../module.js";
 import { parseModuleSource } from "../module-source.js";
@@ -38,9 +38,9 @@ export interface Unit {
 }
 
 export function readUnit(directory: string, loader: Loader): Unit | undefined {
+  const name = UNIT_FILES.find((candidate) => loader.tree.list(directory).has(candidate));
   const trail = emptyTrail();
-  const path = UNIT_FILES.map((name) => childOf(directory, name)).find((file) => loader.tree.entries.has(file));
-  const own = path === undefined ? undefined : loader.files.open(path, trail);
+  const own = name === undefined ? undefined : loader.files.open(childOf(directory, name), trail);
   if (!own) return undefined;
   const { layers, complete } = readLayers(directory, own, loader.files, trail);
   const binary = nameOf(setting(layers, "terraform_binary")?.text ?? "");
