@@ -31,3 +31,12 @@ export function byText(a: string, b: string): number {
 export function repeats<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   return items.length < 2 ? [] : [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(1));
 }
+
+/** A function that computes its result once for each object. */
+export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}

@@ -24,13 +24,19 @@ const KEYWORDS = new Map<string, boolean | null>([
   ["false", false],
   ["null", null],
 ]);
+const PLAIN_STRING = /"[^"\\\n{]*"/y;
 const NUMBER = /\d+(\.\d+)?(e[+-]?\d+)?/iy;
 const BINARY = /==|!=|<=|>=|&&|\|\||[-+*/%<>]/y;
 const FOR = /for\s+[\w-]+\s*(,\s*[\w-]+\s+)?in\b/y;
 
-export function expressionOf(attribute: Attribute): Expression {
-  if (attribute.json) return fromJson(attribute.json);
-  return parseExpression(attribute.source.text, attribute.valueStart, attribute.end);
+export function expressionOf({ source: { text }, valueStart: start, end, json }: Attribute): Expression {
+  if (json) return fromJson(json);
+  PLAIN_STRING.lastIndex = start;
+  // The commonest value by far needs no reader.
+  const isPlain = PLAIN_STRING.test(text) && PLAIN_STRING.lastIndex === end;
+  return isPlain
+    ? { kind: "literal", value: text.slice(start + 1, end - 1), start, end }
+    : parseExpression(text, start, end);
 }
 
 export function parseExpression(text: string, start = 0, end = text.length): Expression {

@@ -1,5 +1,6 @@
 // `# tflockguard:ignore RULE[,RULE] -- reason` covers its own line and the next.
 import { newLineTest } from "../changes/changed-lines.js";
+import { perObject } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
 import type { PolicyChange } from "../common/result.js";
 import { code, listOf, shorten } from "../common/wording.js";
@@ -18,28 +19,16 @@ export interface InlineIgnore extends Position {
 const MARKER = "tflockguard:ignore";
 const COMMENT = /(?:#|\/\/|\/\*)[ \t]*tflockguard:ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)(?:[ \t]+--(.*))?/g;
 
-const bySource = new WeakMap<Source, Map<number, InlineIgnore>>();
-
 /** By line. */
-function ignoresIn(source: Source): Map<number, InlineIgnore> {
-  let ignores = bySource.get(source);
-  if (!ignores) {
-    const matches = source.text.includes(MARKER) ? [...source.text.matchAll(COMMENT)] : [];
-    ignores = new Map(
-      matches.map(({ index: start, 1: rules = "", 2: reason = "" }) => [
-        source.lineAt(start),
-        {
-          source,
-          start,
-          rules: rules.split(",").map((rule) => rule.trim()),
-          reason: shorten(reason.replace(/\*\/.*/, "").trim(), 300),
-        },
-      ]),
-    );
-    bySource.set(source, ignores);
-  }
-  return ignores;
-}
+const ignoresIn = perObject((source: Source): Map<number, InlineIgnore> => {
+  const matches = source.text.includes(MARKER) ? [...source.text.matchAll(COMMENT)] : [];
+  return new Map(
+    matches.map(({ index: start, 1: names = "", 2: rest = "" }) => {
+      const rules = names.split(",").map((rule) => rule.trim());
+      return [source.lineAt(start), { source, start, rules, reason: shorten(rest.replace(/\*\/.*/, "").trim(), 300) }];
+    }),
+  );
+});
 
 export function ignoresCovering(position: Position): InlineIgnore[] {
   const { source, start } = inRealFile(position);

@@ -1,5 +1,5 @@
 // The text of version constraints. npm's ranges mean something else, so none of this goes through semver's.
-import { byText, cached } from "../common/collections.js";
+import { byText, cached, perObject } from "../common/collections.js";
 import { compareVersions, parseVersion, release, type Version } from "./version.js";
 
 /** Providers have had a stricter grammar than modules and `required_version` since Terraform 0.13. */
@@ -17,11 +17,15 @@ const PROVIDER_TERM =
 const MODULE_TERM =
   /^[ \t\r\n]*(?:(=|!=|>=|<=|>|<|~>)[ \t\r\n]*)?v?(\d+(?:\.\d+)*)((?:-|(?=[A-Za-z]))[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?[ \t\r\n]*$/;
 
-const parsed = new Map<string, Term[] | undefined>();
+const parsed: Record<Dialect, Map<string, Term[] | undefined>> = {
+  provider: new Map(),
+  module: new Map(),
+  core: new Map(),
+};
 
 /** Undefined where `init` would reject the text. */
 export function parseConstraint(text: string, dialect: Dialect): Term[] | undefined {
-  return cached(parsed, `${dialect} ${text}`, () => {
+  return cached(parsed[dialect], text, () => {
     const terms = text.split(",").map((part) => parseTerm(part, dialect));
     return terms.every((term) => term !== undefined) ? terms : undefined;
   });
@@ -47,12 +51,12 @@ function ceilingOf({ major, minor, patch }: Version, segments: number, dialect: 
 }
 
 /** The constraint as `init` writes it in a lock file: padded, sorted and without repeats. */
-export function formatConstraint(terms: readonly Term[]): string {
+export const formatConstraint = perObject((terms: readonly Term[]): string => {
   const sorted = terms.toSorted(
     (a, b) => compareVersions(a.version, b.version) || byText(a.version.text, b.version.text) || rank(a) - rank(b),
   );
   return [...new Set(sorted.map(formatTerm))].join(", ");
-}
+});
 
 function rank(term: Term): number {
   return [">", ">=", "=", "~>", "<=", "<", "!="].indexOf(term.operator) + (spansMinors(term) ? 0.5 : 0);
@@ -67,4 +71,9 @@ function formatTerm(term: Term): string {
   if (operator === "=") return version.text;
   if (!spansMinors(term)) return `${operator} ${version.text}`;
   return `~> ${ceiling ? version.text.replace(/^(\d+\.\d+)\.\d+/, "$1") : version.major}`;
+}
+
+/** Several constraints taken together. A lone one keeps its array, so what was worked out for it is not done again. */
+export function allTerms(constraints: readonly { terms: Term[] | undefined }[]): Term[] {
+  return (constraints.length === 1 && constraints[0]?.terms) || constraints.flatMap(({ terms }) => terms ?? []);
 }

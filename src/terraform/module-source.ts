@@ -1,3 +1,4 @@
+import { cached } from "../common/collections.js";
 import { shorten } from "../common/wording.js";
 
 export type ModuleSource =
@@ -19,7 +20,13 @@ const REGISTRY = /^(?:(?!github\.com\/|bitbucket\.org\/)[^\s/@]+\.[^\s/@]+\/)?[\
 const REPOSITORY = /^(git::|hg::|github\.com\/|bitbucket\.org\/|[\w.-]+@[\w.-]+:)/;
 const ARCHIVE = /^([a-z\d]+::|[a-z\d]+:\/\/|\/|[a-z]:[\\/]|[^/]+\.[^/]+\/)/i;
 
+const parsed = new Map<string, ModuleSource>();
+
 export function parseModuleSource(text: string): ModuleSource {
+  return cached(parsed, text, () => classify(text));
+}
+
+function classify(text: string): ModuleSource {
   if (/^\.\.?([\\/]|$)/.test(text)) return { kind: "local", path: text.replaceAll("\\", "/") };
   const [address = "", query] = text.split("?");
   const id = shorten(address.replace(/:\/\/[^/]*@/, "://"), 300);

@@ -1,4 +1,4 @@
-import { repeats } from "../common/collections.js";
+import { perObject, repeats } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
@@ -113,11 +113,5 @@ export function providerAddress(module: Module, localName: string): string | und
   return requirement ? requirement.address : impliedAddress(localName, module.engine);
 }
 
-const fullBlockCache = new WeakMap<Module, Block[]>();
-
 /** Every top-level block with its whole body, overrides applied. */
-export function fullBlocks(module: Module): Block[] {
-  const blocks = fullBlockCache.get(module) ?? mergeOverrides(module.files, (file) => file.body.blocks);
-  fullBlockCache.set(module, blocks);
-  return blocks;
-}
+export const fullBlocks = perObject(({ files }: Module) => mergeOverrides(files, (file) => file.body.blocks));

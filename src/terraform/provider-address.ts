@@ -1,5 +1,6 @@
 // Addresses are kept as lower-case "host/namespace/type" strings.
 import { domainToUnicode } from "node:url";
+import { cached } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 
 export const REGISTRIES: Record<Engine, string> = {
@@ -11,8 +12,14 @@ export const BUILT_IN = "terraform.io/builtin/terraform";
 const PART = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u;
 const HOST = /^([^\s:/@?#]+)(?::(\d{1,5}))?$/;
 
+const parsed: Record<Engine, Map<string, string | undefined>> = { terraform: new Map(), opentofu: new Map() };
+
 /** Undefined where `init` would reject the source. */
 export function parseProviderSource(source: string, engine: Engine): string | undefined {
+  return cached(parsed[engine], source, () => normalise(source, engine));
+}
+
+function normalise(source: string, engine: Engine): string | undefined {
   const [type = "", namespace = "hashicorp", host = REGISTRIES[engine], ...extra] = source
     .toLowerCase()
     .split("/")

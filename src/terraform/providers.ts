@@ -1,7 +1,7 @@
 // The effective constraint on each provider: all that a root and its local modules say, taken together.
 import { byText, cached } from "../common/collections.js";
 import type { Position } from "../hcl/source.js";
-import { type Dialect, parseConstraint, type Term } from "./constraint.js";
+import { allTerms, type Dialect, parseConstraint, type Term } from "./constraint.js";
 import { type Module, providerAddress, type ProviderBlock } from "./module.js";
 import { BUILT_IN } from "./provider-address.js";
 import type { ConstraintText } from "./requirement.js";
@@ -32,16 +32,14 @@ export function providerNeeds(
   testProviders: ProviderBlock[],
   dialect: Dialect,
 ): Map<string, ProviderNeed> {
-  const needs = new Map<string, ProviderNeed>();
+  const needs = new Map<string, Omit<ProviderNeed, "terms" | "isKnown">>();
   const add = (module: Module, localName: string, at: Position, written?: ConstraintText): void => {
     const address = providerAddress(module, localName);
     if (address === undefined || address === BUILT_IN) return;
-    const need = cached(needs, address, () => ({ address, localName, at, constraints: [], terms: [], isKnown: true }));
+    const { constraints } = cached(needs, address, () => ({ address, localName, at, constraints: [] }));
     if (!written) return;
     const terms = written.text === undefined ? undefined : parseConstraint(written.text, dialect);
-    need.constraints.push({ written, module, terms });
-    for (const term of terms ?? []) need.terms.push(term);
-    need.isKnown &&= terms !== undefined;
+    constraints.push({ written, module, terms });
   };
   for (const module of modules) {
     for (const [name, { attribute, version }] of module.requirements) add(module, name, attribute, version);
@@ -49,5 +47,11 @@ export function providerNeeds(
     for (const { name, block, version } of blocks) add(module, name, block, version);
     for (const [name, at] of module.uses) add(module, name, at);
   }
-  return new Map([...needs].sort(([a], [b]) => byText(a, b)));
+  const sorted = [...needs.values()].sort((a, b) => byText(a.address, b.address));
+  return new Map(
+    sorted.map(({ address, localName, at, constraints }) => {
+      const isKnown = constraints.every(({ terms }) => terms);
+      return [address, { address, localName, at, constraints, terms: allTerms(constraints), isKnown }];
+    }),
+  );
 }

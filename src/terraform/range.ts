@@ -1,4 +1,5 @@
 // The set of versions that a list of terms admits.
+import { perObject } from "../common/collections.js";
 import type { Term } from "./constraint.js";
 import { compareVersions, release, type Version } from "./version.js";
 
@@ -33,7 +34,12 @@ export function satisfies({ operator, version: bound, ceiling }: Term, version: 
 }
 
 /** The earliest version admitted. Undefined means that the terms conflict. */
-export function lowest(terms: readonly Term[]): Version | undefined {
+export const lowest = perObject(findLowest);
+
+/** The upper bound, with its open segments at their largest: `< 4.0.0` gives 3.MAX.MAX. Undefined if there is none. */
+export const highest = perObject(findHighest);
+
+function findLowest(terms: readonly Term[]): Version | undefined {
   const pin = terms.find(({ operator }) => operator === "=");
   if (pin) return admits(terms, pin.version) ? pin.version : undefined;
   let candidate = release(0, 0, 0);
@@ -51,8 +57,7 @@ export function lowest(terms: readonly Term[]): Version | undefined {
   return admits(terms, candidate) ? candidate : undefined;
 }
 
-/** The upper bound, with its open segments at their largest: `< 4.0.0` gives 3.MAX.MAX. Undefined if there is none. */
-export function highest(terms: readonly Term[]): Version | undefined {
+function findHighest(terms: readonly Term[]): Version | undefined {
   const bounds = terms.flatMap(({ operator, version, ceiling }) => {
     if (operator === "=" || operator === "<=") return [version];
     const limit = operator === "<" ? version : ceiling;

@@ -1,5 +1,5 @@
 // The locals and variables that a module source may be built from.
-import { cached } from "../common/collections.js";
+import { cached, perObject } from "../common/collections.js";
 import { asText, join, type Scope, type Value, valueOf } from "../hcl/evaluate.js";
 import { type Attribute, attributeOf, type Block } from "../hcl/syntax.js";
 import { fullBlocks, type Module } from "./module.js";
@@ -58,14 +58,13 @@ export function moduleScope(module: Module, inputs: Inputs, pathFromRoot: () => 
   return scope;
 }
 
-const indexes = new WeakMap<Module, Map<string, Block>>();
+const blocksByName = perObject(
+  (module: Module) => new Map(fullBlocks(module).map((block) => [`${block.type}.${block.labels[0]}`, block])),
+);
 
 /** A whole `variable`, `module` or `output` block. */
 export function blockNamed(module: Module, type: string, name: string): Block | undefined {
-  const index =
-    indexes.get(module) ?? new Map(fullBlocks(module).map((block) => [`${block.type}.${block.labels[0]}`, block]));
-  indexes.set(module, index);
-  return index.get(`${type}.${name}`);
+  return blocksByName(module).get(`${type}.${name}`);
 }
 
 /** The few string functions that addresses are commonly built with. */

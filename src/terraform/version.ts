@@ -15,6 +15,8 @@ export interface Version {
 export type Move = "major" | "minor" | "patch" | "downgrade";
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\dA-Za-z.-]*))?(\+[\dA-Za-z.-]+)?$/;
+/** The largest segment that semver takes. */
+const OPEN_SEGMENT = Number.MAX_SAFE_INTEGER;
 const parsed = new Map<string, Version | undefined>();
 
 /** Reads "3", "v3.1" or "3.1.0-beta1+build", padding with zeros. */
@@ -30,12 +32,12 @@ export function parseVersion(text: string): Version | undefined {
 }
 
 export function release(major: number, minor: number, patch: number): Version {
-  const text = [major, minor, patch].map((segment) => Math.min(segment, Number.MAX_SAFE_INTEGER)).join(".");
-  return parseVersion(text) as Version;
+  const cap = (segment: number): number => Math.min(segment, OPEN_SEGMENT);
+  return parseVersion(`${cap(major)}.${cap(minor)}.${cap(patch)}`) as Version;
 }
 
 export function compareVersions(a: Version, b: Version): number {
-  return a.order.compare(b.order);
+  return a === b ? 0 : a.order.compare(b.order);
 }
 
 /** Names a change of version by the position that moved. */

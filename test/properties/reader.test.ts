@@ -22,58 +22,6 @@ const plain = (value) =>
 
 /** Our reading in hcl2json's shape. What we do not evaluate, it must merely have too. */
 function asJson({ attributes, blocks }) {
-  test("skimming gives the outline, faults and signs that reading everything gives", () => {
-    const line = fc.constantFrom(
-      ...[
-        "a = b.c",
-        'a = "x${b.c}y"',
-        'a = "$${b}"',
-        'a = "%{x}"',
-        "a = [1, b]",
-        "a = 1 # {",
-        "a = b ? 1 : 2",
-        "a = 0x1",
-        "a = b,",
-        'a = "\\"',
-        "",
-      ],
-      ...[
-        "provider = a.b",
-        'version = "1"',
-        "sources = 1",
-        "b {\nsource = 1\n}",
-        'a = "${b("}")}"',
-        "a = [\nb\n]",
-        "// }",
-      ],
-    );
-    const block = fc.tuple(
-      fc.constantFrom('resource "a" "b"', 'variable "a"', 'module "a"', "terraform"),
-      fc.array(line, { maxLength: 6 }),
-    );
-    const texts = fc
-      .array(block, { minLength: 1 })
-      .map((blocks) => blocks.map(([head, lines]) => `${head} {\n${lines.join("\n")}\n}\n`).join(""));
-    const places = ({ start, end, attributes }, wanted = () => true) => [
-      start,
-      end,
-      attributes.filter(wanted).map((each) => each.start),
-    ];
-    fc.assert(
-      fc.property(fc.oneof(texts, mutationsOf(texts)), (text) => {
-        const { outline, fault, legacyAt, modern, body } = new ConfigFile(new Source("main.tf", text), "main.tf");
-        expect([fault, legacyAt, modern]).toEqual([body.fault, body.legacyAt, body.modern]);
-        const expected = body.blocks
-          .filter(({ type }) => type !== "variable")
-          .map((each) =>
-            places(each, ({ name }) => each.type === "terraform" || ["provider", "source", "version"].includes(name)),
-          );
-        expect(outline.map((each) => places(each))).toEqual(expected);
-      }),
-      { ...RUNS, numRuns: 2000 },
-    );
-  });
-
   const json = {};
   for (const attribute of attributes) {
     const isConstant = descendants(expressionOf(attribute)).every(({ kind }) =>
@@ -139,5 +87,57 @@ test.for([
       for (const place of places) expect(locationOf(place).line).toBeLessThanOrEqual(lines);
     }),
     { ...RUNS, numRuns: 1500 },
+  );
+});
+
+test("skimming gives the outline, faults and signs that reading everything gives", () => {
+  const line = fc.constantFrom(
+    ...[
+      "a = b.c",
+      'a = "x${b.c}y"',
+      'a = "$${b}"',
+      'a = "%{x}"',
+      "a = [1, b]",
+      "a = 1 # {",
+      "a = b ? 1 : 2",
+      "a = 0x1",
+      "a = b,",
+      'a = "\\"',
+      "",
+    ],
+    ...[
+      "provider = a.b",
+      'version = "1"',
+      "sources = 1",
+      "b {\nsource = 1\n}",
+      'a = "${b("}")}"',
+      "a = [\nb\n]",
+      "// }",
+    ],
+  );
+  const block = fc.tuple(
+    fc.constantFrom('resource "a" "b"', 'variable "a"', 'module "a"', "terraform"),
+    fc.array(line, { maxLength: 6 }),
+  );
+  const texts = fc
+    .array(block, { minLength: 1 })
+    .map((blocks) => blocks.map(([head, lines]) => `${head} {\n${lines.join("\n")}\n}\n`).join(""));
+  const places = ({ start, end, attributes }, wanted = () => true) => [
+    start,
+    end,
+    attributes.filter(wanted).map((each) => each.start),
+  ];
+  fc.assert(
+    fc.property(fc.oneof(texts, mutationsOf(texts)), (text) => {
+      const { outline, fault, legacyAt, modern, body } = new ConfigFile(new Source("main.tf", text), "main.tf");
+      expect([fault, legacyAt, modern]).toEqual([body.fault, body.legacyAt, body.modern]);
+      const expected = body.blocks
+        .filter(({ type }) => type !== "variable")
+        .map((each) =>
+          places(each, ({ name }) => each.type === "terraform" || ["provider", "source", "version"].includes(name)),
+        );
+      expect(outline.map((each) => places(each))).toEqual(expected);
+    }),
+    { ...RUNS, numRuns: 2000 },
   );
 });
