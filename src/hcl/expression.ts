@@ -1,7 +1,7 @@
 // Turns an attribute's value into a tree, on demand. Whatever it does not understand becomes `other`.
 import type { Node } from "jsonc-parser";
 import { properties } from "./json.js";
-import { DOT, isDigit, isWordStart, OPEN_BRACKET, Scanner } from "./scanner.js";
+import { DOT, isDigit, OPEN_BRACKET, Scanner } from "./scanner.js";
 import { type Attribute, checkDepth, Trip } from "./syntax.js";
 import { readTemplate } from "./template.js";
 
@@ -169,7 +169,7 @@ class ExpressionReader extends Scanner {
       return this.loop(start, "]", depth) ?? { kind: "tuple", items: this.list("]", depth), start, end: this.at };
     }
     if (this.take("{")) return this.loop(start, "}", depth) ?? this.object(start, depth);
-    if (!isWordStart(this.peek())) throw new Trip(start, "An expression was expected here.");
+    if (!this.atWord()) throw new Trip(start, "An expression was expected here.");
     let name = this.word();
     while (this.take("::")) name += `::${this.word()}`;
     if (this.match(/[ \t]*\(/y)) return { kind: "call", name, args: this.list(")", depth), start, end: this.at };
@@ -219,10 +219,8 @@ class ExpressionReader extends Scanner {
   }
 
   private match(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text)?.[0];
-    this.at += found?.length ?? 0;
-    return found;
+    const start = this.at;
+    return this.skip(pattern) ? this.text.slice(start, this.at) : undefined;
   }
 
   private take(token: string): boolean {

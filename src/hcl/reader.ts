@@ -3,9 +3,9 @@ import {
   CLOSE_BRACE,
   COMMA,
   DOT,
+  END,
   EQUALS,
   isDigit,
-  isWordStart,
   LESS,
   NEWLINE,
   OPEN_BRACE,
@@ -16,9 +16,10 @@ import {
 } from "./scanner.js";
 import type { Interest } from "./skim.js";
 import type { Source } from "./source.js";
-import { type Block, type Body, checkDepth, type ParsedFile, Trip } from "./syntax.js";
+import { type Block, type Body, checkDepth, MAX_DEPTH, type ParsedFile, Trip } from "./syntax.js";
 import { unescape } from "./template.js";
 
+const PLAIN_NAME = /[a-zA-Z_][\w-]*(?=[ \t=])/y;
 const OPERATORS = "+-*/%!<>=&|?:.";
 
 /** Fills `file` as it goes, so that what came before a Trip is kept. */
@@ -50,18 +51,15 @@ class Reader extends Scanner {
       this.skipSpace();
       // HCL 2 ends each item at a line end. Its one exception is `block { name = value }`.
       const char = this.peek();
-      const endsWell = onOneLine ? isAttribute && char === CLOSE_BRACE : char === NEWLINE || Number.isNaN(char);
+      const endsWell = onOneLine ? isAttribute && char === CLOSE_BRACE : char === NEWLINE || char === END;
       if (!endsWell) this.markLegacy();
       if (char === COMMA) this.at++;
     }
   }
 
-  /** Moves to the next item. Until the file is known to be HCL 2, any value may be what shows it. */
+  /** Moves to the next item. */
   private skipTo(unwanted: RegExp | undefined): void {
-    if (unwanted && this.modern && this.peek() === NEWLINE) {
-      unwanted.lastIndex = this.at;
-      if (unwanted.test(this.text)) this.at = unwanted.lastIndex;
-    }
+    if (unwanted && (this.at === 0 || this.peek() === NEWLINE)) this.skip(unwanted);
     this.skipLines();
   }
 
@@ -87,7 +85,15 @@ class Reader extends Scanner {
     const block: Block = { source, start, type: name, labels, attributes: [], blocks: [], bodyStart, end: bodyStart };
     body.blocks.push(block);
     this.skipSpace();
-    const inner = depth ? unwanted : this.interest?.whole.has(name) ? undefined : this.interest?.plainLines;
+    // What is skimmed nests up to two deeper, and must not slip past the limit.
+    const inner =
+      depth + 3 >= MAX_DEPTH
+        ? undefined
+        : depth
+          ? unwanted
+          : this.interest?.whole.has(name)
+            ? undefined
+            : this.interest?.plainLines;
     this.readBody(block, depth + 1, inner, this.peek() !== NEWLINE);
     if (this.peek() !== CLOSE_BRACE) throw new Trip(start, "This block is never closed.");
     block.end = ++this.at;
@@ -103,11 +109,12 @@ class Reader extends Scanner {
   }
 
   private atName(): boolean {
-    return this.peek() === QUOTE || isWordStart(this.peek());
+    return this.peek() === QUOTE || this.atWord();
   }
 
   private readName(): string {
     const start = this.at;
+    if (this.skip(PLAIN_NAME)) return this.text.slice(start, this.at);
     if (!this.atName()) throw new Trip(start, "An argument or a block was expected here.");
     if (this.peek() === QUOTE) {
       this.skipString(0);
@@ -126,7 +133,7 @@ class Reader extends Scanner {
       if (char === OPEN_BRACKET || char === OPEN_PAREN || (char === OPEN_BRACE && !complete)) {
         this.skipBrackets(depth + 1);
         complete = true;
-      } else if (char === QUOTE || isWordStart(char) || isDigit(char)) {
+      } else if (char === QUOTE || this.atWord() || isDigit(char)) {
         // Two operands in a row: the second is the next item of an HCL 1 body.
         if (complete) break;
         this.skipOperand(char, depth);

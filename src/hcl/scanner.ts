@@ -1,11 +1,10 @@
-// Steps over comments, strings and brackets without building anything. Every byte of every file passes through here,
-// which is why it compares character codes.
+// Steps over comments, strings and brackets without building anything. Every byte of every file passes through here.
+// Runs of ordinary characters are left to regular expressions, which are fast from the first file, where a loop has to
+// wait for the optimising compiler.
 import { checkDepth, Trip } from "./syntax.js";
 
-const TAB = 9;
+export const END = -1;
 export const NEWLINE = 10;
-const RETURN = 13;
-const SPACE = 32;
 export const QUOTE = 34;
 const HASH = 35;
 const DOLLAR = 36;
@@ -14,7 +13,7 @@ export const OPEN_PAREN = 40;
 export const CLOSE_PAREN = 41;
 const STAR = 42;
 export const COMMA = 44;
-const DASH = 45;
+
 export const DOT = 46;
 const SLASH = 47;
 export const LESS = 60;
@@ -25,17 +24,18 @@ export const CLOSE_BRACKET = 93;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;
 
+const SPACES = /[ \t\r]*/y;
+const BLANKS = /[ \t\r\n]*/y;
+const WORD = /[\p{ID_Continue}-]*/uy;
+const STRING_TEXT = /[^"\\\n{]*/y;
+const HEREDOC_TEXT = /[^\n{]*/y;
+const BRACKETED_TEXT = /(?:[^"{}[\]()#/<]+|"[^"\\\n{]*"){0,1000}/y;
 const HEREDOC = /<<(-?)([\p{ID_Continue}-]+)\r?\n/uy;
 const DIRECTIVE = /%\{~?\s*(?:if|else|endif|for|endfor)\b/y;
-const UNICODE_LETTER = /[\p{ID_Continue}\ud800-\udbff\udc00-\udfff]/u;
+const LETTER = /\p{ID_Start}/uy;
 
 export function isDigit(char: number): boolean {
   return char >= 48 && char <= 57;
-}
-
-export function isWordStart(char: number): boolean {
-  if (char > 127) return UNICODE_LETTER.test(String.fromCharCode(char));
-  return (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || char === 95;
 }
 
 export interface Heredoc {
@@ -55,50 +55,53 @@ export class Scanner {
     public at: number,
   ) {}
 
-  /** The character code here; NaN at the end. */
+  /** The character code here. Asking a string for one past its end would throw away the optimised code. */
   peek(ahead = 0): number {
-    return this.text.charCodeAt(this.at + ahead);
+    const at = this.at + ahead;
+    return at < this.text.length ? this.text.charCodeAt(at) : END;
+  }
+
+  atWord(): boolean {
+    const char = this.peek();
+    if (char < 128) return (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || char === 95;
+    LETTER.lastIndex = this.at;
+    return LETTER.test(this.text);
   }
 
   markLegacy(offset = this.at): void {
     this.legacyAt ??= offset;
   }
 
+  /** Moves past what a sticky pattern matches here, and says whether it did. */
+  skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    if (!pattern.test(this.text)) return false;
+    this.at = pattern.lastIndex;
+    return true;
+  }
+
   /** Skips spaces and comments, and stops at a line end. */
-  skipSpace(): void {
-    for (;;) {
-      const char = this.peek();
-      if (char === SPACE || char === TAB || char === RETURN) this.at++;
-      else if ((char !== HASH && char !== SLASH) || !this.skipComment()) return;
-    }
+  skipSpace(blank = SPACES): void {
+    do this.skip(blank);
+    while (this.skipComment());
   }
 
   skipLines(): void {
-    for (this.skipSpace(); this.peek() === NEWLINE; this.skipSpace()) this.at++;
+    this.skipSpace(BLANKS);
   }
 
   skipWord(): void {
-    const { text } = this;
-    let { at } = this;
-    for (let char = text.charCodeAt(at); isWordStart(char) || isDigit(char) || char === DASH;)
-      char = text.charCodeAt(++at);
-    this.at = at;
+    this.skip(WORD);
   }
 
   skipString(depth: number, onSequence?: OnSequence): void {
-    const { text } = this;
-    const start = this.at;
-    for (let at = start + 1; at < text.length;) {
-      const char = text.charCodeAt(at++);
-      if (char === QUOTE) {
-        this.at = at;
-        return;
-      }
-      if (char === NEWLINE) break;
-      if (char === BACKSLASH) this.checkEscape(at++);
-      else if (char === OPEN_BRACE) at = this.skipSequence(at - 2, depth, onSequence);
+    const start = this.at++;
+    for (this.skip(STRING_TEXT); this.peek() !== QUOTE; this.skip(STRING_TEXT)) {
+      if (this.peek() === OPEN_BRACE) this.skipSequence(depth, onSequence);
+      else if (this.peek() === BACKSLASH && this.at + 1 < this.text.length) this.skipEscape();
+      else throw new Trip(start, "This string has no closing quote.");
     }
-    throw new Trip(start, "This string has no closing quote.");
+    this.at++;
   }
 
   /** Skips the heredoc that starts here, if one does. */
@@ -108,18 +111,15 @@ export class Scanner {
     const [, dash, marker] = HEREDOC.exec(text) ?? [];
     if (marker === undefined) return undefined;
     const contentStart = HEREDOC.lastIndex;
-    for (let line = contentStart, at = line; at <= text.length;) {
-      const char = at < text.length ? text.charCodeAt(at) : NEWLINE;
-      if (char === OPEN_BRACE) {
-        at = this.skipSequence(at - 1, depth, onSequence);
-        continue;
-      }
-      if (char === NEWLINE && text.slice(line, at).trim() === marker) {
-        this.at = line + text.slice(line, at).trimEnd().length;
+    for (this.at = contentStart; this.at < text.length; this.at++) {
+      const line = this.at;
+      this.skip(HEREDOC_TEXT);
+      const content = text.slice(line, this.at).trimEnd();
+      if (this.peek() !== OPEN_BRACE && content.trimStart() === marker) {
+        this.at = line + content.length;
         return { indented: dash === "-", contentStart, contentEnd: line };
       }
-      at++;
-      if (char === NEWLINE) line = at;
+      for (; this.peek() === OPEN_BRACE; this.skip(HEREDOC_TEXT)) this.skipSequence(depth, onSequence);
     }
     throw new Trip(start, `This heredoc has no closing ${marker}.`);
   }
@@ -130,48 +130,45 @@ export class Scanner {
     checkDepth(depth, start);
     const opener = text.charCodeAt(start);
     const closer = opener === OPEN_PAREN ? CLOSE_PAREN : opener + 2;
-    for (this.at++; this.at < text.length;) {
-      const char = text.charCodeAt(this.at);
-      if (char === closer) {
-        this.at++;
-        return;
-      }
+    for (this.at++; this.skip(BRACKETED_TEXT) && this.peek() !== closer;) {
+      const char = this.peek();
       if (char === QUOTE) this.skipString(depth);
       else if (char === OPEN_BRACE || char === OPEN_BRACKET || char === OPEN_PAREN) this.skipBrackets(depth + 1);
-      else if (char === CLOSE_BRACE || char === CLOSE_BRACKET || char === CLOSE_PAREN) break;
-      else if ((char === HASH || char === SLASH) && this.skipComment()) continue;
-      else if (char !== LESS || !this.skipHeredoc(depth)) this.at++;
+      else if (char === CLOSE_BRACE || char === CLOSE_BRACKET || char === CLOSE_PAREN || char === END) {
+        throw new Trip(start, `This ${text[start]} is never closed.`);
+      } else if (!this.skipComment() && !(char === LESS && this.skipHeredoc(depth))) this.at++;
     }
-    throw new Trip(start, `This ${text[start]} is never closed.`);
+    this.at++;
   }
 
-  /** Given the offset just before a `{` in a template, returns where its literal text goes on. */
-  private skipSequence(start: number, depth: number, onSequence?: OnSequence): number {
-    const sign = this.text.charCodeAt(start);
-    if ((sign !== DOLLAR && sign !== PERCENT) || this.text.charCodeAt(start - 1) === sign) return start + 2;
+  /** At a `{` in a template: skips the `${…}` or `%{…}` that it opens, or just itself. */
+  private skipSequence(depth: number, onSequence?: OnSequence): void {
+    const start = this.at - 1;
+    const sign = this.peek(-1);
+    const isMarked = (sign === DOLLAR || sign === PERCENT) && this.peek(-2) !== sign;
     DIRECTIVE.lastIndex = start;
-    if (sign === PERCENT && !DIRECTIVE.test(this.text)) {
-      this.markLegacy(start);
-      return start + 2;
+    if (isMarked && (sign === DOLLAR || DIRECTIVE.test(this.text))) {
+      this.skipBrackets(depth + 1);
+      onSequence?.(start, this.at);
+      return;
     }
-    this.at = start + 1;
-    this.skipBrackets(depth + 1);
-    const end = this.at;
-    onSequence?.(start, end);
-    return end;
+    if (isMarked) this.markLegacy(start);
+    this.at++;
   }
 
-  private checkEscape(at: number): void {
-    const selector = this.text.charAt(at);
-    if ('nrt"\\uU'.includes(selector)) return;
-    if (!"abfvx01234567".includes(selector)) throw new Trip(at, "This backslash starts no escape sequence.");
-    this.markLegacy(at);
+  private skipEscape(): void {
+    const selector = this.text.charAt(++this.at);
+    if ("abfvx01234567".includes(selector)) this.markLegacy();
+    else if (!'nrt"\\uU'.includes(selector)) throw new Trip(this.at, "This backslash starts no escape sequence.");
+    this.at++;
   }
 
   private skipComment(): boolean {
     const { text, at } = this;
-    const next = text.charCodeAt(at + 1);
-    if (text.charCodeAt(at) === HASH || next === SLASH) {
+    const char = this.peek();
+    if (char !== HASH && char !== SLASH) return false;
+    const next = this.peek(1);
+    if (char === HASH || next === SLASH) {
       const end = text.indexOf("\n", at);
       this.at = end < 0 ? text.length : end;
       return true;

@@ -4,8 +4,9 @@
 const NAME = String.raw`[a-zA-Z_][\w-]*`;
 const STRING = String.raw`"[^"\\\n{]*(?:(?<=[^$]\$)\{[\w.-]*\}[^"\\\n{]*){0,20}"`;
 const SCALAR = String.raw`(?:${STRING}|${NAME}(?:\.${NAME}){0,20}|\d+)`;
-const VALUE = String.raw`(?:${SCALAR}|\[(?:${SCALAR}(?:, ?${SCALAR}){0,20})?\])`;
 const LINE_END = String.raw`[ \t\r]*(?:#[^\n]*)?\n`;
+const FLAT_VALUE = String.raw`(?:${SCALAR}|\[(?:${SCALAR}(?:, ?${SCALAR}){0,20})?\])`;
+const FLAT_BODY = String.raw`\{\r?\n(?:(?:[ \t]*${NAME}[ \t]*=[ \t]*${FLAT_VALUE})?${LINE_END}){0,50}[ \t]*\}`;
 
 /** What a caller needs of a file, where it does not need all. */
 export interface Interest {
@@ -19,11 +20,12 @@ export interface Interest {
 
 /** The counts are bounded, so that a long file cannot fill the engine's backtracking stack. */
 export function interestIn(whole: string[], argumentNames: string[], unwantedBlocks: string[]): Interest {
-  const line = (guard: string): string => String.raw`(?:[ \t]*${guard}${NAME}[ \t]*=[ \t]*${VALUE})?${LINE_END}`;
-  const block = String.raw`(?:${unwantedBlocks.join("|")}) "[\w-]+" \{\r?\n(?:${line("")}){0,50}\}`;
+  const wanted = String.raw`(?:${argumentNames.join("|")})[ \t=]`;
+  const line = String.raw`[ \t]*(?!${wanted})${NAME}[ \t]*(?:=[ \t]*${FLAT_VALUE}|(?:=[ \t]*)?${FLAT_BODY})`;
+  const block = String.raw`(?:${unwantedBlocks.join("|")}) "[\w-]+" (?:${FLAT_BODY}|\{\})`;
   return {
     whole: new Set(whole),
-    plainLines: new RegExp(`(?:${line(String.raw`(?!(?:${argumentNames.join("|")})[ \t=])`)}){1,200}`, "y"),
+    plainLines: new RegExp(`(?:(?:${line})?${LINE_END}){1,200}`, "y"),
     plainBlocks: new RegExp(`(?:(?:${block})?${LINE_END}){1,200}`, "y"),
   };
 }

@@ -15,7 +15,7 @@ export class ConfigFile {
   readonly outline: Block[];
   readonly fault?: Fault;
   readonly legacyAt?: number;
-  readonly modern: boolean;
+
   private parsed?: ParsedFile;
 
   constructor(
@@ -28,7 +28,6 @@ export class ConfigFile {
     this.outline = outlineOf(file.blocks);
     this.fault = fault ?? file.fault;
     this.legacyAt = file.legacyAt;
-    this.modern = file.modern;
   }
 
   get body(): ParsedFile {

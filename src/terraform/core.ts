@@ -40,9 +40,9 @@ export function findOldCore(
     ? { source: file.source, start: file.legacyAt ?? 0 }
     : problems.find(({ showsLegacy }) => showsLegacy)?.at;
   const bottom = legacy && lowest(terms);
-  const isLater =
-    isRecent || files.some(({ modern }) => modern) || modules.some(({ requirements }) => requirements.size);
-  const readsAsLegacy = legacy && !isLater && bottom?.major === 0 && bottom.minor < 12;
+  const isLater = (): boolean =>
+    isRecent || modules.some(({ requirements }) => requirements.size) || files.some(({ body }) => body.modern);
+  const readsAsLegacy = legacy && bottom?.major === 0 && bottom.minor < 12 && !isLater();
 
   for (const constraint of modules.flatMap((module) => module.coreConstraints)) {
     const top = highest(parseConstraint(constraint.text ?? "", "module") ?? []);

@@ -99,6 +99,7 @@ export function mutationsOf(texts) {
     ",",
     "\0",
     "\ud800",
+    "🚀",
     "\\U00FFFFFF",
     "?",
     "...",

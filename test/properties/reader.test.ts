@@ -113,6 +113,9 @@ test("skimming gives the outline, faults and signs that reading everything gives
       'a = "${b("}")}"',
       "a = [\nb\n]",
       "// }",
+      "a = {\nprovider = b\n}",
+      "b {\na = 1\n} c = 1",
+      "provider = {\n}",
     ],
   );
   const block = fc.tuple(
@@ -129,8 +132,8 @@ test("skimming gives the outline, faults and signs that reading everything gives
   ];
   fc.assert(
     fc.property(fc.oneof(texts, mutationsOf(texts)), (text) => {
-      const { outline, fault, legacyAt, modern, body } = new ConfigFile(new Source("main.tf", text), "main.tf");
-      expect([fault, legacyAt, modern]).toEqual([body.fault, body.legacyAt, body.modern]);
+      const { outline, fault, legacyAt, body } = new ConfigFile(new Source("main.tf", text), "main.tf");
+      expect([fault, legacyAt]).toEqual([body.fault, body.legacyAt]);
       const expected = body.blocks
         .filter(({ type }) => type !== "variable")
         .map((each) =>
