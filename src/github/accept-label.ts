@@ -1,9 +1,12 @@
 import { messageOf, UserError } from "../common/errors.js";
+import type { Finding } from "../common/result.js";
+import { code } from "../common/wording.js";
+import { catalog, isRuleId } from "../rules/catalog.js";
 import type { Tree } from "../tree/tree.js";
 import { type Api, explainFailure } from "./api.js";
 import type { Commits } from "./commits.js";
 import type { Job } from "./job.js";
-import { isLabel, lastLabelEvent, type PullRequest } from "./pull-request.js";
+import { isLabel, lastLabelEvent, type PullRequest, readPullRequest } from "./pull-request.js";
 import type { Repository } from "./repository.js";
 
 const RELABEL = "Remove the label and add it again, with `labeled` among the workflow's `pull_request` types.";
@@ -12,6 +15,15 @@ export interface LabelState {
   acceptance?: { label: string; by: string; tree: Tree };
   /** Why a label that is on the pull request cannot be honoured, and what to do. */
   problem?: string;
+}
+
+export async function readLabels({ context, inputs, api }: Job): Promise<{ pull?: PullRequest; problem?: string }> {
+  const number = "number" in context.event ? context.event.number : undefined;
+  if (!inputs.acceptLabel || number === undefined) return {};
+  return readPullRequest(api, number).then(
+    (pull) => ({ pull }),
+    (error: unknown) => ({ problem: explainFailure(error, "pull-requests: read") }),
+  );
 }
 
 /**
@@ -42,6 +54,29 @@ export async function establishAcceptance(
     const cause = error instanceof UserError ? messageOf(error) : explainFailure(error, "contents: read");
     return { problem: `The commit that it was put on could not be read. ${cause} If that does not help: ${RELABEL}` };
   }
+}
+
+/** A label that could not be used is worth a warning only where it would have made a difference. */
+export function warnOfUnusedLabel(
+  { context: { event }, inputs, mishaps }: Job,
+  findings: Finding[],
+  label: LabelState,
+  /** Why the pull request's labels could not be read. */
+  unread: string | undefined,
+): void {
+  const name = code(inputs.acceptLabel ?? "");
+  if (label.problem && findings.some((each) => isAcceptable(each) && each.status !== "existing")) {
+    mishaps.add(`The label ${name} accepted nothing.`, label.problem);
+  }
+  const announced =
+    event.kind === "pull-request" && event.labels.some((each) => isLabel(each, inputs.acceptLabel ?? ""));
+  if (unread && findings.some((each) => isAcceptable(each) && (each.blocking || announced))) {
+    mishaps.add(`Labels could not be read, so ${name} accepted nothing.`, unread);
+  }
+}
+
+export function isAcceptable({ rule }: { rule: string }): boolean {
+  return isRuleId(rule) && catalog[rule].acceptable === true;
 }
 
 /** Where the branch stood at a time, by the repository's activity log. Undefined if the log leaves any doubt. */

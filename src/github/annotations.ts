@@ -1,17 +1,13 @@
 import { groupBy } from "../common/collections.js";
-import { type Finding, isIntroduced, type Review, type Severity } from "../common/result.js";
+import type { Review, Severity } from "../common/result.js";
 import { inert, shorten } from "../common/wording.js";
+import { needsAttention } from "../report/priority.js";
 import type { Annotation } from "./runner.js";
 
 /** A step shows this many of each severity. The runner drops the rest without a word. */
 const MAX_PER_SEVERITY = 10;
 const MAX_MESSAGE = 4096;
 const MAX_TITLE = 255;
-
-/** Whether a finding asks something of this change. The others are only in the reports. */
-export function needsAttention(finding: Finding): boolean {
-  return finding.blocking || isIntroduced(finding);
-}
 
 /** Worst first, as the findings are. */
 export function annotationsOf(review: Review): Required<Annotation>[] {

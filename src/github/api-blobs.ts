@@ -7,7 +7,7 @@ import type { Api } from "./api.js";
 const BATCH_BLOBS = 200;
 const BATCH_BYTES = 2 * 1024 * 1024;
 
-export interface BlobInfo {
+interface BlobInfo {
   id: string;
   size: number;
 }

@@ -39,7 +39,7 @@ export async function writeOnce(write: () => Promise<unknown>, hasLanded: () => 
   await write();
 }
 
-export function statusOf(error: unknown): number | undefined {
+function statusOf(error: unknown): number | undefined {
   return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : undefined;
 }
 

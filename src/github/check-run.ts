@@ -1,6 +1,7 @@
 import type { Review } from "../common/result.js";
 import { inert, shorten } from "../common/wording.js";
-import { headline, type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
+import { headline } from "../report/headline.js";
+import { type MarkdownOptions, renderMarkdown } from "../report/markdown.js";
 import { annotationsOf } from "./annotations.js";
 import { type Api, NO_RETRY, writeOnce } from "./api.js";
 

@@ -1,5 +1,6 @@
 import { isIntroduced, type Review } from "../common/result.js";
 import { type MarkdownOptions, renderFailure, renderMarkdown } from "../report/markdown.js";
+import { needsAttention } from "../report/priority.js";
 import { type Api, NO_RETRY, writeOnce } from "./api.js";
 import type { PullRequest } from "./pull-request.js";
 
@@ -16,7 +17,7 @@ export function commentMarker(scope: string): string {
 
 /** Whether `comment: auto` starts a comment. */
 export function hasNews(review: Review): boolean {
-  const findings = review.findings.some((each) => each.blocking || isIntroduced(each) || each.status === "accepted");
+  const findings = review.findings.some((each) => needsAttention(each) || each.status === "accepted");
   return findings || review.changes.length > 0 || review.policyChanges.length > 0;
 }
 

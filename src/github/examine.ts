@@ -2,15 +2,13 @@ import { UserError } from "../common/errors.js";
 import type { Review } from "../common/result.js";
 import { code, inert } from "../common/wording.js";
 import { review } from "../review.js";
-import { catalog, isRuleId } from "../rules/catalog.js";
 import type { Tree } from "../tree/tree.js";
-import { establishAcceptance, type LabelState } from "./accept-label.js";
-import { explainFailure } from "./api.js";
+import { establishAcceptance, type LabelState, readLabels, warnOfUnusedLabel } from "./accept-label.js";
 import { Checkout } from "./checkout.js";
 import { chooseCommits, type Commits } from "./commits.js";
 import type { Job } from "./job.js";
 import { LineMap } from "./lines.js";
-import { isLabel, type PullRequest, readPullRequest } from "./pull-request.js";
+import type { PullRequest } from "./pull-request.js";
 import { Repository } from "./repository.js";
 
 export interface Examination {
@@ -53,25 +51,12 @@ export async function examine(job: Job): Promise<Examination> {
     { ...inputs.settings, onProgress: (message) => runner.log(`tflockguard: ${inert(message)}`) },
   );
 
-  // A label that could not be used is worth a warning only where it would have made a difference.
-  const name = code(inputs.acceptLabel ?? "");
-  if (label.problem && result.findings.some((each) => isAcceptable(each) && each.status !== "existing")) {
-    mishaps.add(`The label ${name} accepted nothing.`, label.problem);
-  }
-  const announced =
-    event.kind === "pull-request" && event.labels.some((each) => isLabel(each, inputs.acceptLabel ?? ""));
-  if (unread && result.findings.some((each) => isAcceptable(each) && (each.blocking || announced))) {
-    mishaps.add(`Labels could not be read, so ${name} accepted nothing.`, unread);
-  }
+  warnOfUnusedLabel(job, result.findings, label, unread);
 
   const lines = await LineMap.between(head, shown, result);
   const relocated = lines.relocate(result);
   const reviewOfCheckout = repository.checkedOut === commits.shown ? relocated : result;
   return { commits, review: relocated, reviewOfCheckout, lines, pull };
-}
-
-export function isAcceptable({ rule }: { rule: string }): boolean {
-  return isRuleId(rule) && catalog[rule].acceptable === true;
 }
 
 /** A misspelt `path` holds no roots, and would pass every pull request. */
@@ -81,15 +66,6 @@ function findScope(path: string, trees: Tree[]): string {
   throw new UserError(
     `The input \`path\` is ${code(path)}, but no such directory is committed. ` +
       "Give it from the top of the repository, wherever that is checked out.",
-  );
-}
-
-async function readLabels({ context, inputs, api }: Job): Promise<{ pull?: PullRequest; problem?: string }> {
-  const number = "number" in context.event ? context.event.number : undefined;
-  if (!inputs.acceptLabel || number === undefined) return {};
-  return readPullRequest(api, number).then(
-    (pull) => ({ pull }),
-    (error: unknown) => ({ problem: explainFailure(error, "pull-requests: read") }),
   );
 }
 

@@ -4,26 +4,25 @@ import path from "node:path";
 import { messageOf, UserError } from "../common/errors.js";
 import type { Review, Severity } from "../common/result.js";
 import { code } from "../common/wording.js";
-import { renderJson } from "../report/json.js";
+import type { ReportChange } from "../report/json-types.js";
+import { renderJson, toReport } from "../report/json.js";
+import { needsAttention, riskiestFirst } from "../report/priority.js";
 import { renderSarif } from "../report/sarif.js";
-import { needsAttention } from "./annotations.js";
 import type { Mishaps } from "./mishaps.js";
 import type { Runner } from "./runner.js";
 
 /** A job's outputs may total 1 MB, at two bytes a character, and `affected-roots` needs its share. */
 const MAX_CHANGES_LENGTH = 350_000;
-const RISK_ORDER = ["high", "medium", "low"];
 
 export function setOutputs(runner: Runner, review: Review, mishaps: Mishaps): void {
-  const json = renderJson(review);
   // Outside the workspace, where no later step can commit it, and apart from other steps' reports.
   const reportFile = path.join(
     mkdtempSync(path.join(runner.env.RUNNER_TEMP || tmpdir(), "tflockguard-")),
     "report.json",
   );
-  writeFileSync(reportFile, json);
+  writeFileSync(reportFile, renderJson(review));
 
-  const { changes } = JSON.parse(json) as { changes: { risk: string }[] };
+  const { changes } = toReport(review);
   const kept = fitting(changes);
   if (kept.length < changes.length) {
     mishaps.add(
@@ -53,10 +52,8 @@ export function writeSarif(file: string, review: Review): void {
   }
 }
 
-function fitting<T extends { risk: string }>(changes: T[]): T[] {
+function fitting(changes: ReportChange[]): ReportChange[] {
   if (JSON.stringify(changes).length <= MAX_CHANGES_LENGTH) return changes;
   let length = 1;
-  return changes
-    .toSorted((a, b) => RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk))
-    .filter((change) => (length += JSON.stringify(change).length + 1) <= MAX_CHANGES_LENGTH);
+  return riskiestFirst(changes).filter((change) => (length += JSON.stringify(change).length + 1) <= MAX_CHANGES_LENGTH);
 }

@@ -1,7 +1,8 @@
 import type { Location } from "../common/result.js";
 import type { MarkdownOptions } from "../report/markdown.js";
 import { codeSpan, link } from "../report/markdown/inline.js";
-import { type Examination, isAcceptable } from "./examine.js";
+import { isAcceptable } from "./accept-label.js";
+import type { Examination } from "./examine.js";
 import type { Job } from "./job.js";
 
 /** What every Markdown text of a run has, with a review or without. */

@@ -4,8 +4,7 @@ import { count, inert, shorten } from "../common/wording.js";
 import type { History, RootHistory } from "../history/history.js";
 import type { Period } from "../history/timeline.js";
 import { shortName } from "../terraform/provider-address.js";
-
-type Colours = ReturnType<typeof picocolors.createColors>;
+import { type Colours, rootHeading } from "./text/style.js";
 
 const MAX_SUBJECT = 60;
 
@@ -34,12 +33,7 @@ function rootLines({ path, incomplete, providers }: RootHistory, paint: Colours)
   });
   const caveat =
     "  It has no lock, and a part of it cannot be read, such as a remote module, which may need or bound providers.";
-  return [
-    paint.bold(path === "." ? "Root at the top directory" : `Root ${inert(path)}`),
-    ...lines,
-    ...(incomplete ? [caveat] : []),
-    "",
-  ];
+  return [paint.bold(inert(rootHeading(path))), ...lines, ...(incomplete ? [caveat] : []), ""];
 }
 
 function describe({ status, version, constraints, change }: Period): string {

@@ -1,6 +1,7 @@
 import { groupBy } from "../common/collections.js";
-import { type Finding, type Gap, isIntroduced, type Review } from "../common/result.js";
+import type { Finding, Gap, Review } from "../common/result.js";
 import { count, listOf } from "../common/wording.js";
+import { headline } from "./headline.js";
 import { changeTables, workTable } from "./markdown/changes.js";
 import { findingInBrief, findingInFull, findingsOnce, type LinkTo, place } from "./markdown/findings.js";
 import { codeSpan, prose } from "./markdown/inline.js";
@@ -64,27 +65,6 @@ export function renderMarkdown(review: Review, options: MarkdownOptions = {}): s
 export function renderFailure(message: string, { scope, footer }: MarkdownOptions = {}): string {
   const sections = [`### ${title(scope)}: could not run`, prose(message), footer].map(paragraph);
   return layOut(sections, Infinity, "");
-}
-
-/** The verdict in a few words of plain text. */
-export function headline(review: Review, subject: string): string {
-  const blocking = review.findings.filter((finding) => finding.blocking).length;
-  const risk = review.risk === "none" ? "" : `${review.risk} risk, `;
-  const problems = count(blocking, "problem");
-  const s = blocking === 1 ? "s" : "";
-  const quiet = !review.changes.length && !review.findings.some(isIntroduced);
-
-  if (review.mode === "preview") {
-    if (blocking) return `${risk}${problems} to fix before this upgrade`;
-    return quiet ? "this upgrade changes no root" : `${risk}nothing blocks this upgrade`;
-  }
-  if (review.mode === "audit") {
-    if (blocking) return `${risk}${problems} fail${s} the check`;
-    if (!review.roots.length && quiet) return "no Terraform roots found";
-    return `${risk}${quiet ? "no problems" : "nothing fails the check"} in ${count(review.roots.length, "root")}`;
-  }
-  if (blocking) return `${risk}${problems} block${s} this ${subject}`;
-  return quiet ? "no version changes and no new problems" : `${risk}nothing blocks this ${subject}`;
 }
 
 type Group = "open" | "warning" | "notice" | "accepted" | "ignored" | "existing";

@@ -1,6 +1,9 @@
 import { groupBy, unique } from "../../common/collections.js";
-import { type Change, isIntroduced, type Review } from "../../common/result.js";
+import type { Change, Review } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
+import { shortName } from "../../terraform/provider-address.js";
+import { riskiestFirst } from "../priority.js";
+import { tally, workByRoot } from "../tally.js";
 import { codeSpan, prose, tableRow } from "./inline.js";
 import type { Section } from "./layout.js";
 
@@ -8,14 +11,12 @@ import type { Section } from "./layout.js";
 const OPEN_ROWS = 10;
 // A no-break space keeps each mark beside its word in a narrow column.
 const RISK_LABEL = { high: "🔴\u00a0high", medium: "🟡\u00a0medium", low: "🟢\u00a0low" };
-const RISK_ORDER = { high: 0, medium: 1, low: 2 };
 
 type Upgrade = [Change, ...Change[]];
 
 /** One row for each upgrade, riskiest first, however many roots make it and whichever version they start from. */
 export function changeTables(changes: Change[]): Section[] {
-  const riskiestFirst = changes.toSorted((a, b) => RISK_ORDER[a.risk] - RISK_ORDER[b.risk]);
-  const upgrades = groupBy(riskiestFirst, (change) =>
+  const upgrades = groupBy(riskiestFirst(changes), (change) =>
     JSON.stringify([change.subject, nameOf(change), change.kind, target(change), change.fromAddress]),
   );
   const subject = changes.every((change) => change.subject === "provider") ? "Provider" : "What";
@@ -30,27 +31,14 @@ export function changeTables(changes: Change[]): Section[] {
 /** For a preview: what each root needs, in the order that the review gives. */
 export function workTable({ roots, changes, findings }: Review): Section {
   const changesByRoot = groupBy(changes, (change) => change.root);
-  const work = groupBy(
-    findings.filter(isIntroduced).flatMap(({ roots, severity }) => roots.map((root) => ({ root, severity }))),
-    ({ root }) => root,
-  );
+  const work = workByRoot(findings);
   const items = roots.flatMap(({ path }) => {
     const [change] = changesByRoot.get(path) ?? [];
     if (!change) return [];
-    const amounts = ["error", "warning"].flatMap((severity) => {
-      const amount = work.get(path)?.filter((item) => item.severity === severity).length;
-      return amount ? [count(amount, severity)] : [];
-    });
-    return [
-      tableRow([codeSpan(path), movement([change]), RISK_LABEL[change.risk], amounts.join(", ") || "none found"]),
-    ];
+    const amounts = tally(work.get(path) ?? [], ["error", "warning"]);
+    return [tableRow([codeSpan(path), movement([change]), RISK_LABEL[change.risk], amounts || "none found"])];
   });
   return { lead: tableHead(["Root", "Change", "Risk", "Work"]), items: items.length > 1 ? items : [] };
-}
-
-/** Everyone knows which two registries are meant when the host is left out. */
-export function shortAddress(address: string): string {
-  return address.replace(/^registry\.(?:terraform\.io|opentofu\.org)\//, "");
 }
 
 function tableHead(cells: string[]): string {
@@ -72,7 +60,7 @@ function upgradeRow(upgrade: Upgrade): string {
 }
 
 function nameOf({ subject, address }: Change): string {
-  return subject === "root" ? "root" : shortAddress(address);
+  return subject === "root" ? "root" : shortName(address);
 }
 
 function target({ to, toConstraint }: Change): string {

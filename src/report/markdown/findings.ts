@@ -1,3 +1,4 @@
+import { parentOf } from "../../common/paths.js";
 import type { Finding, Location } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
 import { belowTitle, groupAlike } from "../alike.js";
@@ -40,7 +41,7 @@ export function findingInBrief(finding: Finding, linkTo: LinkTo | undefined): st
 
 /** Which roots a finding concerns, unless its path already says so. */
 function reach({ roots, file, status }: Finding): string {
-  const obvious = roots.length === 1 && roots[0] === (file.slice(0, Math.max(file.lastIndexOf("/"), 0)) || ".");
+  const obvious = roots.length === 1 && roots[0] === parentOf(file);
   const names = obvious ? "" : listOf(roots.map(codeSpan));
   const where = roots.length > 1 ? `in ${count(roots.length, "root")}: ${names}` : names && `in ${names}`;
   return [status === "worsened" ? "made worse by this change" : "", where].filter(Boolean).join(" · ");

@@ -1,6 +1,6 @@
 import type { ReleaseNotes } from "../../common/result.js";
 import { count } from "../../common/wording.js";
-import { shortAddress } from "./changes.js";
+import { shortName } from "../../terraform/provider-address.js";
 import { changelogEntry, link, prose } from "./inline.js";
 import type { Section } from "./layout.js";
 
@@ -19,7 +19,7 @@ export function notesSection(notes: ReleaseNotes[]): Section {
 function notesOfUpgrade(notes: ReleaseNotes): string {
   const entries = notes.entries.slice(0, MAX_ENTRIES);
   const heading = [
-    `**${prose(`${shortAddress(notes.provider)} ${notes.from && `${notes.from} → `}${notes.to}`)}**`,
+    `**${prose(`${shortName(notes.provider)} ${notes.from && `${notes.from} → `}${notes.to}`)}**`,
     ...(notes.url ? [link("changelog", notes.url)] : []),
     ...(notes.upgradeGuide ? [link("upgrade guide", notes.upgradeGuide)] : []),
   ];

@@ -1,0 +1,23 @@
+import { isIntroduced, type Review } from "../common/result.js";
+import { count } from "../common/wording.js";
+
+/** The verdict in a few words of plain text. */
+export function headline(review: Review, subject: string): string {
+  const blocking = review.findings.filter((finding) => finding.blocking).length;
+  const risk = review.risk === "none" ? "" : `${review.risk} risk, `;
+  const problems = count(blocking, "problem");
+  const s = blocking === 1 ? "s" : "";
+  const quiet = !review.changes.length && !review.findings.some(isIntroduced);
+
+  if (review.mode === "preview") {
+    if (blocking) return `${risk}${problems} to fix before this upgrade`;
+    return quiet ? "this upgrade changes no root" : `${risk}nothing blocks this upgrade`;
+  }
+  if (review.mode === "audit") {
+    if (blocking) return `${risk}${problems} fail${s} the check`;
+    if (!review.roots.length && quiet) return "no Terraform roots found";
+    return `${risk}${quiet ? "no problems" : "nothing fails the check"} in ${count(review.roots.length, "root")}`;
+  }
+  if (blocking) return `${risk}${problems} block${s} this ${subject}`;
+  return quiet ? "no version changes and no new problems" : `${risk}nothing blocks this ${subject}`;
+}
