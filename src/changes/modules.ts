@@ -27,13 +27,8 @@ export function moduleChanges(base: Root, head: Root): ModuleChange[] {
     const isSame = before.terms.length
       ? formatConstraint(before.terms) === formatConstraint(after.terms)
       : before.written === after.written;
-    const kind =
-      old.source.id !== call.source.id && isSame
-        ? "source"
-        : isSame
-          ? undefined
-          : (moveOf(before, after) ?? "constraint");
-    return kind ? [{ kind, before, after }] : [];
+    if (isSame && old.source.id === call.source.id) return [];
+    return [{ kind: isSame ? "source" : (moveOf(before, after) ?? "constraint"), before, after }];
   });
 }
 

@@ -1,4 +1,5 @@
 // The changes that upgrading one provider everywhere would make.
+import { unique } from "../common/collections.js";
 import { UserError } from "../common/errors.js";
 import { listOf } from "../common/wording.js";
 import { shortName, typeOf } from "../terraform/provider-address.js";
@@ -21,12 +22,11 @@ export function previewDiffs(roots: Root[], preview: Preview): RootDiff[] {
   const states = new Map(roots.map((root) => [root, providerStates(root)]));
   const matches = (address: string): boolean => [address, shortName(address), typeOf(address)].includes(wanted);
 
-  const names = new Set([...states.values()].flat().map(({ address }) => address));
-  const found = new Set([...names].filter(matches).map(shortName));
-  if (found.size > 1)
-    throw new UserError(`"${preview.provider}" could be ${[...found].join(" or ")}. Name one of them.`);
-  if (!found.size) {
-    const used = [...new Set([...names].map(shortName))].sort();
+  const names = [...states.values()].flat().map(({ address }) => address);
+  const found = unique(names.filter(matches).map(shortName));
+  if (found.length > 1) throw new UserError(`"${preview.provider}" could be ${found.join(" or ")}. Name one of them.`);
+  if (!found.length) {
+    const used = unique(names.map(shortName)).sort();
     throw new UserError(`No root uses ${preview.provider}.${used.length ? ` They use ${listOf(used, 12)}.` : ""}`);
   }
 

@@ -1,10 +1,12 @@
 import { groupBy, unique } from "../common/collections.js";
 import type { ChangeKind } from "../common/result.js";
+import { code } from "../common/wording.js";
 import type { Position } from "../hcl/source.js";
 import { formatConstraint } from "../terraform/constraint.js";
 import type { LockEntry } from "../terraform/lock.js";
 import { shortName, typeOf } from "../terraform/provider-address.js";
 import type { ProviderNeed } from "../terraform/providers.js";
+import { highest } from "../terraform/range.js";
 import type { Root } from "../terraform/repository.js";
 import type { Move } from "../terraform/version.js";
 import { type Choice, choiceOf, moveOf } from "./moves.js";
@@ -43,6 +45,19 @@ export function versionPositions({ entry, need }: ProviderState): Position[] {
 /** The version, or the range where there is none. */
 export function describeChoice({ version, terms }: Choice): string {
   return version?.text ?? (formatConstraint(terms) || "any version");
+}
+
+/** The same for a message, where a range is marked as code. */
+export function quoteChoice(choice: Choice): string {
+  return choice.version?.text ?? code(describeChoice(choice));
+}
+
+/** Whether another version will run. Without a lock that is the newest allowed, so a new upper bound counts too. */
+export function isVersionChange({ move, before, after }: ProviderChange): boolean {
+  if (move) return true;
+  if (!before || !after || after.entry) return false;
+  const ceilingOf = ({ version, terms }: Choice): string | undefined => (version ?? highest(terms))?.text;
+  return ceilingOf(before) !== ceilingOf(after);
 }
 
 export function providerChanges(base: Root | undefined, head: Root | undefined): ProviderChange[] {

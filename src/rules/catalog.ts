@@ -1,6 +1,6 @@
 import type { Severity } from "../common/result.js";
 
-export interface RuleInfo {
+interface RuleInfo {
   /** The most that the rule reports unless the policy says otherwise. */
   severity: Severity;
   summary: string;

@@ -8,10 +8,11 @@ import type { ConstraintText } from "../terraform/requirement.js";
 import type { RootRule } from "./rule.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { requireVersion } from "./support/requirement-edits.js";
+import { predatesSources } from "./support/roots.js";
 
-export const constraintInProviderBlock: RootRule = function* ({ modules, oldCore }) {
-  if (oldCore && oldCore.minor < 13) return;
-  for (const { module } of modules) {
+export const constraintInProviderBlock: RootRule = function* (root) {
+  if (predatesSources(root)) return;
+  for (const { module } of root.modules) {
     for (const { name, version } of module.providerBlocks) {
       const address = providerAddress(module, name);
       if (!version || !address || address === BUILT_IN) continue;

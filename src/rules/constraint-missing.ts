@@ -4,6 +4,7 @@ import type { RootRule } from "./rule.js";
 import { capAt, judgeableNeeds, severityFor, versionToKeep, widestAllowed } from "./support/constraints.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { requireVersion } from "./support/requirement-edits.js";
+import { predatesSources } from "./support/roots.js";
 
 const PATTERNS = { major: "~> X.Y", minor: "~> X.Y.Z", exact: "X.Y.Z" };
 
@@ -14,11 +15,9 @@ export const constraintMissing: RootRule = function* (root, { standards }) {
     const { address, localName, at } = need;
     const locked = versionToKeep(root, need);
     const version = `version = "${locked ? capAt(locked, width) : PATTERNS[width]}"`;
-    // required_providers took its present form in 0.13.
-    const edit =
-      root.oldCore && root.oldCore.minor < 13
-        ? `Set ${code(version)} in a ${code(`provider "${localName}"`)} block`
-        : `In the root's ${code("required_providers")}, set ${code(`${localName} = { source = "${shortName(address)}", ${version} }`)}`;
+    const edit = predatesSources(root)
+      ? `Set ${code(version)} in a ${code(`provider "${localName}"`)} block`
+      : `In the root's ${code("required_providers")}, set ${code(`${localName} = { source = "${shortName(address)}", ${version} }`)}`;
     yield {
       at,
       ...aboutProvider(address),

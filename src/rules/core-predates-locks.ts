@@ -1,8 +1,7 @@
 import { code } from "../common/wording.js";
 import { widthOf } from "../terraform/range.js";
 import type { RootRule } from "./rule.js";
-import { nameOfRoot } from "./support/commands.js";
-import { lacksLock } from "./support/providers.js";
+import { lacksLock, nameOfRoot, predatesSources } from "./support/roots.js";
 
 const EVIDENCE = {
   required_version: `its ${code("required_version")}`,
@@ -14,7 +13,7 @@ export const corePredatesLocks: RootRule = function* (root) {
   const { oldCore, providers } = root;
   if (!oldCore || !lacksLock(root)) return;
   const isPinned = [...providers.values()].every(({ terms }) => widthOf(terms) === "exact");
-  const place = oldCore.minor < 13 ? `its ${code("provider")} block` : code("required_providers");
+  const place = predatesSources(root) ? `its ${code("provider")} block` : code("required_providers");
   yield {
     at: oldCore.at,
     subject: "core",

@@ -1,6 +1,6 @@
 import { code } from "../common/wording.js";
 import type { RootRule } from "./rule.js";
-import { nameOfRoot } from "./support/commands.js";
+import { nameOfRoot } from "./support/roots.js";
 
 export const coreUnpinned: RootRule = function* (root) {
   const { at, module, selectedCore, unit, trail } = root;

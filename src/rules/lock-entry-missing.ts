@@ -2,7 +2,8 @@ import { code } from "../common/wording.js";
 import { hostOf, shortName } from "../terraform/provider-address.js";
 import type { RootRule } from "./rule.js";
 import { lockCommand } from "./support/commands.js";
-import { aboutProvider, nameOfProvider, usableLock } from "./support/providers.js";
+import { aboutProvider, nameOfProvider } from "./support/providers.js";
+import { usableLock } from "./support/roots.js";
 
 export const lockEntryMissing: RootRule = function* (root, { standards }) {
   const lock = usableLock(root);

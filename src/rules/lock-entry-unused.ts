@@ -3,7 +3,8 @@ import { isFullyRead } from "../terraform/configuration.js";
 import { shortName } from "../terraform/provider-address.js";
 import type { RootRule } from "./rule.js";
 import { run } from "./support/commands.js";
-import { aboutProvider, nameOfProvider, usableLock } from "./support/providers.js";
+import { aboutProvider, nameOfProvider } from "./support/providers.js";
+import { usableLock } from "./support/roots.js";
 
 export const lockEntryUnused: RootRule = function* (root) {
   const lock = usableLock(root);

@@ -4,7 +4,7 @@ import { insertAfterLine, removeRange } from "../hcl/edits.js";
 import { type Position, Source } from "../hcl/source.js";
 import { LOCK_FILE } from "../terraform/file-names.js";
 import type { RootRule } from "./rule.js";
-import { lacksLock } from "./support/providers.js";
+import { lacksLock } from "./support/roots.js";
 
 export const lockIgnored: RootRule = function* (root, { standards }, base) {
   if (standards.lockFiles === "optional" || !lacksLock(root) || !root.ignoredBy || root.oldCore || base?.lock) return;

@@ -1,8 +1,9 @@
 import { code, count } from "../common/wording.js";
+import { LOCK_FILE } from "../terraform/file-names.js";
 import type { RootRule } from "./rule.js";
-import { lockCommand, nameOfRoot } from "./support/commands.js";
-import { lacksLock } from "./support/providers.js";
+import { lockCommand } from "./support/commands.js";
 import { admittedBadRelease } from "./support/releases.js";
+import { lacksLock, nameOfRoot } from "./support/roots.js";
 
 export const lockMissing: RootRule = function* (root, { standards, evidence }, base) {
   if (standards.lockFiles === "optional" || !lacksLock(root) || !root.at) return;
@@ -14,6 +15,6 @@ export const lockMissing: RootRule = function* (root, { standards, evidence }, b
     directory: root.path,
     title: `${nameOfRoot(root)} has no lock file`,
     problem: `${nameOfRoot(root)} needs ${count(root.providers.size, "provider")} and has no committed lock file, so each run takes the newest versions allowed.${admittedBadRelease(root, evidence.knownBad)}`,
-    remedy: `Run ${code(lockCommand(root, standards.platforms))} and commit ${code(".terraform.lock.hcl")}.`,
+    remedy: `Run ${code(lockCommand(root, standards.platforms))} and commit ${code(LOCK_FILE)}.`,
   };
 };

@@ -2,7 +2,8 @@ import { code, count } from "../common/wording.js";
 import { countHashes, type LockEntry } from "../terraform/lock.js";
 import type { RootRule } from "./rule.js";
 import { lockCommand, platformsOr } from "./support/commands.js";
-import { aboutProvider, nameOfProvider, usableLock } from "./support/providers.js";
+import { aboutProvider, nameOfProvider } from "./support/providers.js";
+import { usableLock } from "./support/roots.js";
 
 export const lockPlatforms: RootRule = function* (root, { standards: { platforms } }) {
   for (const entry of usableLock(root)?.entries.values() ?? []) {

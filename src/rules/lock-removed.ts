@@ -1,6 +1,7 @@
 import { code } from "../common/wording.js";
 import type { ChangeRule } from "./rule.js";
-import { nameOfRoot, run } from "./support/commands.js";
+import { run } from "./support/commands.js";
+import { nameOfRoot } from "./support/roots.js";
 
 export const lockRemoved: ChangeRule = function* ({ base, head }, { standards }) {
   if (standards.lockFiles === "optional" || !base?.lock || head.lock || head.hasUnreadLock || !head.at) return;

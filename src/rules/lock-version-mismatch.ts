@@ -3,7 +3,8 @@ import { formatConstraint } from "../terraform/constraint.js";
 import { admits, lowest, satisfies } from "../terraform/range.js";
 import type { RootRule } from "./rule.js";
 import { run } from "./support/commands.js";
-import { aboutProvider, nameOfProvider, usableLock } from "./support/providers.js";
+import { aboutProvider, nameOfProvider } from "./support/providers.js";
+import { usableLock } from "./support/roots.js";
 
 export const lockVersionMismatch: RootRule = function* (root) {
   for (const { address, terms, constraints, isKnown } of root.providers.values()) {

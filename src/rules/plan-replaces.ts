@@ -1,4 +1,4 @@
-import { describeChoice } from "../changes/providers.js";
+import { quoteChoice } from "../changes/providers.js";
 import { code, listOf } from "../common/wording.js";
 import type { ChangeRule } from "./rule.js";
 import { nameOfProvider } from "./support/providers.js";
@@ -8,7 +8,7 @@ export const planReplaces: ChangeRule = function* ({ head }, { evidence }) {
     const { address, action, instances } = loss;
     const names = listOf(loss.arguments.map(code));
     const resource = instances > 1 ? `${instances} instances of ${code(address)}` : code(address);
-    const target = change.after?.version?.text ?? code(change.after ? describeChoice(change.after) : "");
+    const target = change.after ? quoteChoice(change.after) : "";
     yield {
       at,
       subject: local,

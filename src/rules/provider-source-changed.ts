@@ -3,6 +3,7 @@ import { shortName } from "../terraform/provider-address.js";
 import type { ChangeRule } from "./rule.js";
 import { run } from "./support/commands.js";
 import { aboutProvider, atVersion, nameOfProvider } from "./support/providers.js";
+import { predatesSources } from "./support/roots.js";
 
 export const providerSourceChanged: ChangeRule = function* ({ base, head, providers }) {
   for (const { address, before, after } of providers) {
@@ -10,7 +11,7 @@ export const providerSourceChanged: ChangeRule = function* ({ base, head, provid
     const entries = head.modules.flatMap(({ module }) => [...module.requirements.values()]);
     const sourceAt = entries.find((entry) => entry.address === address && entry.sourceAt)?.sourceAt;
     // Before 0.13 a provider had no address, so naming its source for the first time changes nothing.
-    if (base?.oldCore && base.oldCore.minor < 13) continue;
+    if (base && predatesSources(base)) continue;
     yield {
       at: sourceAt ?? after.need?.at ?? atVersion(after).at,
       ...aboutProvider(address),

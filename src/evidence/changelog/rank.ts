@@ -6,7 +6,7 @@ export interface VersionedEntry extends Entry {
   version: string;
 }
 
-export type ScopedEntry = VersionedEntry & Scope;
+type ScopedEntry = VersionedEntry & Scope;
 
 const BREAKING = /breaking|incompatib/i;
 const NOTICE = /note|deprecat|known issue|upgrade|remov|security/i;

@@ -1,3 +1,4 @@
+import { unique } from "../../common/collections.js";
 import type { Entry } from "./parse.js";
 
 /** What a configuration uses of one provider. */
@@ -68,7 +69,7 @@ export function scopeOf({ section, text }: Entry, usage: Usage, providerType: st
 /** `google-beta` has the types of `google`, so the types in use are asked as well. */
 function prefixesOf(usage: Usage, providerType: string): string[] {
   const names = [providerType, ...usage.types.keys()];
-  return [...new Set(names.map((name) => `${name.replace(/^data\./, "").split(/[_-]/)[0]}_`))];
+  return unique(names.map((name) => `${name.replace(/^data\./, "").split(/[_-]/)[0]}_`));
 }
 
 /** Types in `text`, with `data.` in front of data sources. Some changelogs leave the provider's prefix out. */

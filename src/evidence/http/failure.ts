@@ -1,4 +1,4 @@
-export type FailureKind =
+type FailureKind =
   | "timeout"
   | "network"
   | "not-found"

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { packageFile } from "../../common/package.js";
-import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from "../registry/hosts.js";
+import { shortName } from "../../terraform/provider-address.js";
 import type { KnownBadEntry } from "./schema.js";
 
 export type { KnownBadEntry } from "./schema.js";
@@ -12,9 +12,8 @@ export function bundledKnownBad(): KnownBadEntry[] {
 
 /** The entries about a provider, given as `host/namespace/type`. */
 export function knownBadOf(entries: readonly KnownBadEntry[], address: string): KnownBadEntry[] {
-  return entries.filter(({ provider }) =>
-    ["", `${TERRAFORM_REGISTRY}/`, `${OPENTOFU_REGISTRY}/`].some((host) => host + provider.toLowerCase() === address),
-  );
+  const names = [address, shortName(address)];
+  return entries.filter(({ provider }) => names.includes(provider.toLowerCase()));
 }
 
 /** `type` has `data.` in front for a data source. */

@@ -1,24 +1,16 @@
 // Whether the pull request itself, and not a provider, could have changed a value.
 import { cached } from "../../common/collections.js";
-import { isWithin, nameOf, parentOf } from "../../common/paths.js";
+import { isWithin, nameOf } from "../../common/paths.js";
 import { descendants, expressionOf } from "../../hcl/expression.js";
-import { parseFile } from "../../hcl/parse.js";
 import { allAttributes, attributeNames, referencesIn } from "../../hcl/references.js";
-import { Source } from "../../hcl/source.js";
-import { type Attribute, attributeOf, type Block, type Body } from "../../hcl/syntax.js";
-import { isConfiguration, isReadable } from "../../terraform/file-names.js";
+import { type Attribute, attributeOf, type Block } from "../../hcl/syntax.js";
+import { isReadable } from "../../terraform/file-names.js";
 import { addressOf, fullBlocks, type Module } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-graph.js";
 import { nestedName } from "../../terraform/overrides.js";
-import type { Root } from "../../terraform/repository.js";
 import { localsIn } from "../../terraform/scope.js";
-import type { Tree } from "../../tree/tree.js";
-
-export interface Comparison {
-  base: Tree;
-  head: Tree;
-  changed: Set<string>;
-}
+import { type Comparison, editedVariables, editsUnitInputs, type Roots } from "./inputs.js";
+import { textOfAttribute, textOfBody } from "./text.js";
 
 /** One call of a module, on both sides. */
 export interface Frame {
@@ -41,7 +33,7 @@ export class Edits {
 
   /** `deliberate`: resources that the plan replaces for reasons of its own, which changes what they export. */
   constructor(
-    private readonly roots: { base: Root; head: Root },
+    private readonly roots: Roots,
     private readonly comparison: Comparison,
     private readonly deliberate: string[],
   ) {}
@@ -111,7 +103,7 @@ export class Edits {
         const { caller } = frame;
         const given = caller
           ? this.argument(caller.frame, `module.${caller.name}`, name)
-          : this.editedVariables().has(name) || [];
+          : (this.variables ??= editedVariables(this.roots, this.comparison)).has(name) || [];
         return given === true || given.length ? given : this.argument(frame, `variable.${name}`, "default");
       }
       case "module": {
@@ -153,43 +145,8 @@ export class Edits {
     );
   }
 
-  /** Which `-var-file` a pipeline passes is not known, so every variables file counts that is not another directory's own. */
-  private editedVariables(): Set<string> {
-    if (this.variables) return this.variables;
-    const { base, head, changed } = this.comparison;
-    const belongsElsewhere = (directory: string): boolean =>
-      directory !== this.roots.head.path && [...head.list(directory).keys()].some(isConfiguration);
-    const files = [...changed].filter((path) => /\.tfvars(?:\.json)?$/.test(path) && !belongsElsewhere(parentOf(path)));
-    const edited = files.flatMap((path) => {
-      const read = (tree: Tree): Body => parseFile(new Source(path, tree.text(path) ?? ""));
-      const [before, after] = [read(base), read(head)];
-      const names = [...before.attributes, ...after.attributes].map(({ name }) => name);
-      return names.filter(
-        (name) => textOfAttribute(attributeOf(before, name)) !== textOfAttribute(attributeOf(after, name)),
-      );
-    });
-    const declared = fullBlocks(this.roots.head.module).flatMap(({ type, labels }) =>
-      type === "variable" ? labels : [],
-    );
-    return (this.variables = new Set(this.touchUnitInputs() ? declared : edited));
-  }
-
-  /** Terragrunt's `inputs` are not followed one by one. */
   touchUnitInputs(): boolean {
-    const [before, after] = [this.roots.base, this.roots.head].map(({ unit }) =>
-      (unit?.files ?? [])
-        .flatMap(({ body }) => [
-          textOfAttribute(attributeOf(body, "inputs")),
-          ...body.blocks.filter(({ type }) => type === "locals" || type === "terraform").map(textOfBody),
-        ])
-        .join("\n"),
-    );
-    const { unit } = this.roots.head;
-    const own = new Set(unit?.files.map(({ source }) => source.path));
-    const readsEdit = [...(unit?.trail.inputs ?? [])].some(
-      (path) => this.comparison.changed.has(path) && !own.has(path),
-    );
-    return before !== after || readsEdit;
+    return editsUnitInputs(this.roots, this.comparison);
   }
 }
 
@@ -203,15 +160,4 @@ interface Input {
 function compare(frame: Frame, head?: Attribute, base?: Attribute, block?: Block): true | Input[] {
   if (textOfAttribute(head) !== textOfAttribute(base)) return true;
   return head ? [{ frame, attribute: head, block }] : [];
-}
-
-function textOfAttribute(attribute: Attribute | undefined): string | undefined {
-  return attribute?.source.text.slice(attribute.valueStart, attribute.end).replace(/\s+/g, " ").trim();
-}
-
-/** The same after reformatting, new comments, reordered arguments or a move to another file. */
-function textOfBody(body: Body | undefined): string | undefined {
-  if (!body) return undefined;
-  const attributes = body.attributes.map((attribute) => `${attribute.name}=${textOfAttribute(attribute)}`).sort();
-  return [...attributes, ...body.blocks.map((block) => `${addressOf(block)}{${textOfBody(block)}}`)].join("\n");
 }

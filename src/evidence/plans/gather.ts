@@ -1,27 +1,13 @@
-import { posix } from "node:path";
-import type { RootDiff } from "../../changes/diff.js";
-import type { ProviderChange } from "../../changes/providers.js";
+import { isVersionChange } from "../../changes/providers.js";
 import type { Survey, Trees } from "../../changes/survey.js";
 import { UserError } from "../../common/errors.js";
+import { joinPaths } from "../../common/paths.js";
 import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
-import type { Position } from "../../hcl/source.js";
-import { shortName, typeOf } from "../../terraform/provider-address.js";
-import { highest } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
-import { Edits, type Frame } from "./edits.js";
-import type { Loss, Plan } from "./plan.js";
+import { type Replacement, replacementsIn } from "./blame.js";
+import { Edits } from "./edits.js";
 import { readPlan } from "./read.js";
-
-/** A resource that a plan replaces or destroys, where a provider's new version is the only cause in sight. */
-export interface Replacement {
-  loss: Loss;
-  change: ProviderChange;
-  /** The resource, or the call of the remote module that holds it. */
-  at: Position;
-  /** Its address from the module of `at`. */
-  local: string;
-}
 
 export interface PlanEvidence {
   replacements: Map<Root, Replacement[]>;
@@ -38,7 +24,7 @@ export async function gatherPlans(
   const comparison = base && !preview ? { base, head, changed } : undefined;
   const evidence: PlanEvidence = { replacements: new Map(), gaps: [] };
   for (const [name, file] of Object.entries(files)) {
-    const path = posix.normalize(name.replaceAll("\\", "/")).replace(/(.)\/$/, "$1");
+    const path = joinPaths(name.replaceAll("\\", "/"));
     if (found.head && !found.head.rootAt(path) && !found.base?.rootAt(path)) {
       throw new UserError(
         `A plan was given for ${code(name)}, which is not a root. Name its directory from the top of the repository, and add it to ${code("roots")} if it is not detected.`,
@@ -69,53 +55,4 @@ export async function gatherPlans(
     }
   }
   return evidence;
-}
-
-/** A range that gets another upper bound selects another version too. */
-function isVersionChange({ move, before, after }: ProviderChange): boolean {
-  if (move || !before || !after) return move !== undefined;
-  const [from, to] = [before, after].map(({ version, terms }) => (version ?? highest(terms))?.text);
-  return from !== to && !after.entry;
-}
-
-function replacementsIn(
-  plan: Plan,
-  { base, head, providers }: RootDiff,
-  edits: Edits,
-): { replacements: Replacement[]; strangers: string[] } {
-  const [replacements, strangers]: [Replacement[], string[]] = [[], []];
-  const [top] = head.modules;
-  if (!top) return { replacements, strangers };
-  for (const loss of plan.losses) {
-    const { frame, local } = descend({ prefix: "", head: top, base: base?.modules[0] }, loss.address, edits);
-    const call = /^module\.[^.]+/.exec(local)?.[0];
-    const block = edits.block(frame.head, call ?? local);
-    // A Terragrunt unit whose source is remote has no block for anything.
-    const at = block ?? (head.unit && head.unit.moduleDirectory === undefined ? head.unit.at : undefined);
-    if (!at) {
-      if (loss.action === "replace") strangers.push(loss.address);
-      continue;
-    }
-    const { provider } = loss;
-    const change = providers.find(
-      ({ address }) => shortName(address) === shortName(provider) || typeOf(address) === provider,
-    );
-    if (!change || !isVersionChange(change)) continue;
-
-    const causes =
-      loss.action === "destroy" ? ["count", "for_each"] : loss.arguments.map((path) => path.replace(/\..*/, ""));
-    const isEdited = block
-      ? edits.touch(frame, call ?? local, call || !causes.length ? undefined : causes)
-      : edits.touchUnitInputs();
-    if (isEdited || (loss.action === "destroy" && edits.touchInstances(frame))) continue;
-    replacements.push({ loss, change, at, local });
-  }
-  return { replacements, strangers };
-}
-
-/** Follows an address into local modules as far as they go. */
-function descend(frame: Frame, address: string, edits: Edits): { frame: Frame; local: string } {
-  const [, name, rest = ""] = /^module\.([^.]+)\.(.*)/.exec(address) ?? [];
-  const child = name === undefined ? undefined : edits.enter(frame, name);
-  return child ? descend(child, rest, edits) : { frame, local: address };
 }

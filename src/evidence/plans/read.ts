@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { UserError } from "../../common/errors.js";
 import { code } from "../../common/wording.js";
-import { isObject, type JsonObject } from "../http/json.js";
+import { type JsonObject, parseObject } from "../http/json.js";
 import { planOf, type Plan } from "./plan.js";
 
 // A plan holds secrets, so no message here quotes it, nor JSON.parse's errors, which do.
@@ -61,8 +61,7 @@ function embeddedDocument(text: string, refuse: (cause: string) => never): JsonO
 
 function parse(text: string): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
+    return parseObject(text);
   } catch {
     return undefined;
   }

@@ -2,24 +2,24 @@ import { code } from "../../common/wording.js";
 import type { DocumentRequest, HttpClient, Request } from "../http/client.js";
 import { RequestFailure } from "../http/failure.js";
 import { asList, asText, isObject, objectsIn, parseObject, required, textsIn } from "../http/json.js";
-import { notAllowed, type RegistryHosts } from "./hosts.js";
+import { notAllowed, type RegistryHosts, variableName } from "./hosts.js";
 
 export const DAY_MS = 24 * 60 * 60_000;
 
-export interface ProviderName {
+interface ProviderName {
   host: string;
   namespace: string;
   type: string;
 }
 
-export interface VersionList {
+interface VersionList {
   /** In no order. */
   versions: string[];
   /** Free text, such as word that the provider has moved. */
   warnings: string[];
 }
 
-export interface ProviderPackage {
+interface ProviderPackage {
   filename: string;
   /** The zip's SHA-256 in hex, which is its `zh:` hash. */
   shasum: string;
@@ -103,7 +103,7 @@ export class RegistryClient {
       return await this.http.get({ ...request, mayFollow, token: this.hosts.tokenOf(tokenHost) });
     } catch (error) {
       if (!(error instanceof RequestFailure) || error.kind !== "unauthorized") throw error;
-      const variable = `TF_TOKEN_${tokenHost.replaceAll("-", "__").replaceAll(".", "_")}`;
+      const variable = variableName("TF_TOKEN_", tokenHost);
       throw new RequestFailure(error.kind, error.message, `Set ${code(variable)} to a token that can read it.`);
     }
   }

@@ -1,7 +1,7 @@
+import { REGISTRIES } from "../../terraform/provider-address.js";
 import { baseUrl } from "../http/environment.js";
 import { asList, asText, isObject, objectsIn, parseObject, required, textsIn } from "../http/json.js";
 import { DAY_MS, providerName, type RegistryClient } from "./client.js";
-import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from "./hosts.js";
 
 /** What a registry says of a version beyond the protocol. Each public registry has its own API for it. */
 export interface VersionDetails {
@@ -19,18 +19,18 @@ export function versionDetails(
   version: string,
   withGuides: boolean,
 ): Promise<VersionDetails> {
-  return providerName(address).host === OPENTOFU_REGISTRY
+  return providerName(address).host === REGISTRIES.opentofu
     ? openTofuDetails(registry, address, version, withGuides)
     : terraformDetails(registry, address, version);
 }
 
 function terraformDetails(registry: RegistryClient, address: string, version: string): Promise<VersionDetails> {
   const { host, namespace, type } = providerName(address);
-  const page = `https://${TERRAFORM_REGISTRY}/providers/${namespace}/${type}/${encodeURIComponent(version)}`;
+  const page = `https://${REGISTRIES.terraform}/providers/${namespace}/${type}/${encodeURIComponent(version)}`;
   return registry.get(address, [version], {
     parse: (text) => {
       const reply = parseObject(text);
-      const guides = objectsIn(host === TERRAFORM_REGISTRY ? reply.docs : [])
+      const guides = objectsIn(host === REGISTRIES.terraform ? reply.docs : [])
         .flatMap(({ category, slug }) => (category === "guides" && /^[\w.-]+$/.exec(asText(slug) ?? "")) || [])
         .map((name) => ({ name, url: `${page}/docs/guides/${name}` }));
       return { publishedAt: dateOf(reply.published_at), source: asText(reply.source), warnings: [], guides };

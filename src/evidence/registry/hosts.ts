@@ -1,14 +1,12 @@
 import { domainToASCII } from "node:url";
 import { code } from "../../common/wording.js";
+import { REGISTRIES } from "../../terraform/provider-address.js";
 import { baseUrl, type Environment } from "../http/environment.js";
 import { RequestFailure } from "../http/failure.js";
 
-export const TERRAFORM_REGISTRY = "registry.terraform.io";
-export const OPENTOFU_REGISTRY = "registry.opentofu.org";
-
 const PUBLIC_URL_VARIABLES = new Map([
-  [TERRAFORM_REGISTRY, "TFLOCKGUARD_TERRAFORM_REGISTRY_URL"],
-  [OPENTOFU_REGISTRY, "TFLOCKGUARD_OPENTOFU_REGISTRY_URL"],
+  [REGISTRIES.terraform, "TFLOCKGUARD_TERRAFORM_REGISTRY_URL"],
+  [REGISTRIES.opentofu, "TFLOCKGUARD_OPENTOFU_REGISTRY_URL"],
 ]);
 
 /** Which registry hosts may be contacted, where they are, and their tokens. A pull request decides none of it. */
@@ -39,13 +37,18 @@ export class RegistryHosts {
     return this.env[this.variableFor("TF_TOKEN_", normalHost(host))]?.trim() || undefined;
   }
 
-  /** Terraform's spelling of a host in a variable name: `_` for a dot, and `__` or `-` for a hyphen. */
+  /** Terraform also reads a variable that keeps the host's hyphens, or has it in another case. */
   private variableFor(prefix: string, host: string): string {
     const spellsHost = (name: string): boolean =>
       name.startsWith(prefix) &&
       normalHost(name.slice(prefix.length).replaceAll("__", "-").replaceAll("_", ".")) === host;
-    return Object.keys(this.env).find(spellsHost) ?? prefix + host.replaceAll("-", "__").replaceAll(".", "_");
+    return Object.keys(this.env).find(spellsHost) ?? variableName(prefix, host);
   }
+}
+
+/** Terraform's spelling of a host in a variable name. */
+export function variableName(prefix: string, host: string): string {
+  return prefix + host.replaceAll("-", "__").replaceAll(".", "_");
 }
 
 export function notAllowed(host: string): RequestFailure {

@@ -1,6 +1,6 @@
 import type { RootDiff } from "../../changes/diff.js";
-import { describeChoice, type ProviderChange } from "../../changes/providers.js";
-import { groupBy } from "../../common/collections.js";
+import { describeChoice, type ProviderChange, quoteChoice } from "../../changes/providers.js";
+import { groupBy, unique } from "../../common/collections.js";
 import type { Settings } from "../../common/request.js";
 import type { Gap, ReleaseNotes } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
@@ -17,7 +17,7 @@ export interface Selection {
 }
 
 /** What is published about the version that a change selects in one root. */
-export interface SelectedRelease {
+interface SelectedRelease {
   publishedAt?: Date;
   /** Ascending. */
   laterPatches: string[];
@@ -43,8 +43,9 @@ function selectionsOf(diffs: RootDiff[]): Selection[] {
   const all = diffs.flatMap(({ base, head, providers }) =>
     providers.flatMap((change) => {
       const { address, before, after, move } = change;
+      // Not `isVersionChange`: a provider that is added or first locked selects a release too.
       if (!after || !(move ?? (after.version && after.version.text !== before?.version?.text))) return [];
-      const label = `${code(shortName(address))} ${after.version?.text ?? code(describeChoice(after))}`;
+      const label = `${code(shortName(address))} ${quoteChoice(after)}`;
       const key = [address, base && before && describeChoice(before), describeChoice(after)].join("\n");
       return [{ change, root: head, label, key }];
     }),
@@ -57,10 +58,10 @@ function selectionsOf(diffs: RootDiff[]): Selection[] {
 }
 
 function offlineGap(selections: Selection[]): Gap {
-  const labels = [...new Set(selections.map(({ label }) => label))];
+  const labels = unique(selections.map(({ label }) => label));
   return {
     code: "offline",
     message: `The age, later patches and release notes of ${listOf(labels)} were not looked up, because this run is offline.`,
-    roots: [...new Set(selections.flatMap(({ roots }) => roots.map(({ path }) => path)))],
+    roots: unique(selections.flatMap(({ roots }) => roots.map(({ path }) => path))),
   };
 }

@@ -1,5 +1,6 @@
 import semver from "semver";
 import { unique } from "../../common/collections.js";
+import { engineOf } from "../../terraform/provider-address.js";
 import { collectNotes, type CollectedNotes } from "../changelog/collect.js";
 import { repositoryOf, type GitHubNotes } from "../changelog/github.js";
 import { parseEntries, plainText } from "../changelog/parse.js";
@@ -7,7 +8,6 @@ import type { VersionedEntry } from "../changelog/rank.js";
 import { attempt, RequestFailure } from "../http/failure.js";
 import { providerName, type RegistryClient } from "../registry/client.js";
 import { versionDetails } from "../registry/details.js";
-import { OPENTOFU_REGISTRY, TERRAFORM_REGISTRY } from "../registry/hosts.js";
 import { upgradeGuide } from "./guide.js";
 
 /** A version that a change selects. */
@@ -115,15 +115,14 @@ export async function lookUpRelease(
   };
 }
 
-export function isUpgrade({ from, to }: Target): boolean {
+function isUpgrade({ from, to }: Target): boolean {
   return from !== null && semver.gt(to, from);
 }
 
 /** Both public registries publish from a repository of this name. A private provider's name is never sent to GitHub. */
 function usualRepositoryOf(provider: string): string | undefined {
-  const { host, namespace, type } = providerName(provider);
-  if (host !== TERRAFORM_REGISTRY && host !== OPENTOFU_REGISTRY) return undefined;
-  return `${namespace}/terraform-provider-${type}`;
+  const { namespace, type } = providerName(provider);
+  return engineOf(provider) ? `${namespace}/terraform-provider-${type}` : undefined;
 }
 
 function majorsBetween(from: string, to: string): number[] {

@@ -9,7 +9,7 @@ import type { Usage } from "../changelog/scope.js";
 /** Terraform's own, which a changelog may mention for reasons that have nothing to do with this resource. */
 const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "content", "alias", "version"];
 
-export interface UsedResource {
+interface UsedResource {
   /** With `module.NAME.` or `data.` in front. */
   address: string;
   /** With `data.` in front for a data source. */

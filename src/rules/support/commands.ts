@@ -1,11 +1,16 @@
+import type { Engine } from "../../common/result.js";
 import { code } from "../../common/wording.js";
 import type { Configuration } from "../../terraform/configuration.js";
+
+export function binaryOf(engine: Engine): string {
+  return engine === "opentofu" ? "tofu" : "terraform";
+}
 
 /** A shell command that runs the root's own tool in it, from the top of the repository. */
 export function commandIn({ path, engine, unit }: Configuration, args: string): string {
   const directory = /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   if (unit) return `terragrunt run ${path === "." ? "" : `--working-dir ${directory} `}-- ${args}`;
-  return `${engine === "opentofu" ? "tofu" : "terraform"} ${path === "." ? "" : `-chdir=${directory} `}${args}`;
+  return `${binaryOf(engine)} ${path === "." ? "" : `-chdir=${directory} `}${args}`;
 }
 
 export function run(root: Configuration, args: string): string {
@@ -22,8 +27,4 @@ export function lockCommand(root: Configuration, platforms: string[]): string {
 /** For advice on platforms where the policy names none. */
 export function platformsOr(platforms: string[]): string[] {
   return platforms.length ? platforms : ["linux_amd64", "darwin_arm64"];
-}
-
-export function nameOfRoot({ path }: Configuration): string {
-  return path === "." ? "The top directory" : code(path);
 }

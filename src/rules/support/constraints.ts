@@ -6,7 +6,7 @@ import { admits, highest, lowest, satisfies } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
 import type { Version } from "../../terraform/version.js";
 import type { Standards } from "../rule.js";
-import { usableLock } from "./providers.js";
+import { usableLock } from "./roots.js";
 
 /** The providers whose constraints are all in sight. */
 export function judgeableNeeds(root: Root): ProviderNeed[] {

@@ -1,6 +1,5 @@
 import type { RootDiff } from "../../changes/diff.js";
-import { describeChoice, type ProviderState } from "../../changes/providers.js";
-import { code } from "../../common/wording.js";
+import { quoteChoice } from "../../changes/providers.js";
 import type { Move } from "../../terraform/version.js";
 import type { Hit } from "../rule.js";
 import { atVersion, nameOfProvider } from "./providers.js";
@@ -14,10 +13,9 @@ interface Moved {
 
 /** The providers of a root that move in one of these ways. */
 export function movesOf({ providers }: RootDiff, moves: Move[]): Moved[] {
-  const show = (state: ProviderState): string => state.version?.text ?? code(describeChoice(state));
   return providers.flatMap(({ address, move, before, after }) => {
     if (!move || !moves.includes(move) || !before || !after) return [];
-    const sentence = `${nameOfProvider(address)} moves from ${show(before)} to ${show(after)}`;
+    const sentence = `${nameOfProvider(address)} moves from ${quoteChoice(before)} to ${quoteChoice(after)}`;
     return [{ move, sentence, hit: { ...atVersion(after), title: sentence } }];
   });
 }

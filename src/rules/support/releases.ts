@@ -7,9 +7,10 @@ import { addressOf } from "../../terraform/module.js";
 import { admits, pinOf } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
 import { parseVersion } from "../../terraform/version.js";
+import { binaryOf } from "./commands.js";
 import { nameOfProvider } from "./providers.js";
 
-export interface Exposure {
+interface Exposure {
   /** `local` is the address within its module. */
   affected: { address: string; local: string; at: Position }[];
   /** Also true for a fault that hits every use of the provider. */
@@ -56,7 +57,7 @@ function typesIn({ modules }: Root): string[] {
 
 /** It names no directory, since roots that share a module share the finding. */
 export function upgradeAdvice({ engine, lock }: Root, version: string): string {
-  const init = code(`${engine === "opentofu" ? "tofu" : "terraform"} init -upgrade`);
+  const init = code(`${binaryOf(engine)} init -upgrade`);
   return lock
     ? `Move to ${version}: have the constraint admit it, run ${init} and commit the lock.`
     : `Pin ${version} instead.`;
