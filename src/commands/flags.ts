@@ -15,7 +15,7 @@ export function parseFlags<T extends Options>(args: string[], options: T, mostPo
     const known = Object.keys(options).map((name) => `--${name}`);
     const problem = unknown
       ? `Unknown flag ${unknown}. The nearest is ${closest(unknown, [...known, "--help"])}.`
-      : `${messageOf(error).replace(/\.?$/, ".")}`;
+      : messageOf(error).replace(/\.?$/, ".");
     throw new UserError(`${problem} Run "tflockguard --help" for the flags.`);
   }
   const extra = parsed.positionals[mostPositionals];

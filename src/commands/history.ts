@@ -2,17 +2,14 @@ import { readHistory } from "../history/history.js";
 import { renderHistoryJson, renderHistoryText } from "../report/history.js";
 import type { Command } from "./command.js";
 import { oneOf, parseFlags } from "./flags.js";
+import { COMMON_FLAGS, engineOf } from "./request.js";
 
 const FLAGS = {
   provider: { type: "string", multiple: true },
   since: { type: "string" },
   head: { type: "string" },
   format: { type: "string" },
-  config: { type: "string" },
-  root: { type: "string", multiple: true },
-  engine: { type: "string" },
-  // History is always offline. The flag is taken so that one set of flags can serve every command.
-  offline: { type: "boolean" },
+  ...COMMON_FLAGS,
 } as const;
 
 export const history: Command = async (args, terminal) => {
@@ -25,7 +22,7 @@ export const history: Command = async (args, terminal) => {
     providers: values.provider,
     config: values.config,
     roots: values.root,
-    engine: oneOf("engine", values.engine, ["terraform", "opentofu"]),
+    engine: engineOf(values),
   });
   return { output: format === "json" ? renderHistoryJson(result) : renderHistoryText(result, terminal), status: 0 };
 };

@@ -1,22 +1,27 @@
-// Turns the flags that check, preview and fix share into what review() takes.
+// Turns the flags that commands share into settings.
 import { UserError } from "../common/errors.js";
 import type { Settings } from "../common/request.js";
 import { configPath, type OpenedTrees, openTrees } from "../tree/open.js";
 import type { Terminal } from "./command.js";
 import { oneOf, type parseFlags } from "./flags.js";
 
-export const SHARED_FLAGS = {
-  base: { type: "string" },
+/** History is always offline, and takes that flag so that one set of flags can serve every command. */
+export const COMMON_FLAGS = {
   config: { type: "string" },
   root: { type: "string", multiple: true },
   engine: { type: "string" },
   offline: { type: "boolean" },
+} as const;
+
+export const REVIEW_FLAGS = {
+  base: { type: "string" },
+  ...COMMON_FLAGS,
   probe: { type: "string", multiple: true },
   "registry-host": { type: "string", multiple: true },
 } as const;
 
 export const CHECK_FLAGS = {
-  ...SHARED_FLAGS,
+  ...REVIEW_FLAGS,
   head: { type: "string" },
   format: { type: "string" },
   "fail-on": { type: "string" },
@@ -32,7 +37,7 @@ export async function requestOf(
 ): Promise<[OpenedTrees, Settings]> {
   const settings: Settings = {
     roots: flags.root,
-    engine: oneOf("engine", flags.engine, ["terraform", "opentofu"]),
+    engine: engineOf(flags),
     failOn: oneOf("fail-on", flags["fail-on"], ["error", "warning", "never"]),
     offline: flags.offline,
     probe: flags.probe,
@@ -43,6 +48,10 @@ export async function requestOf(
   };
   const trees = await openTrees(directory, flags);
   return [trees, { ...settings, config: flags.config && configPath(flags.config, trees) }];
+}
+
+export function engineOf({ engine }: Pick<CheckFlags, "engine">): Settings["engine"] {
+  return oneOf("engine", engine, ["terraform", "opentofu"]);
 }
 
 function plansOf(pairs: string[]): Record<string, string> {

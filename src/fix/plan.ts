@@ -38,38 +38,36 @@ export async function planFixes(trees: OpenedTrees, settings: Settings): Promise
   const fixed = new Map<string, Finding>();
   for (let round = 0, { head } = trees; round < MAX_ROUNDS; round++) {
     const result = await review({ ...trees, head }, settings);
-    const chosen = chooseEdits(result, head);
+    const chosen = chooseFixable(result, head);
     const revealed = edited.size ? revealedLocks(result, head, trees.top) : [];
     if (!chosen.length && !revealed.length) {
       const files = Array.from(edited, ([path, after]) => ({ path, before: trees.head.text(path) ?? "", after }));
       return { files, fixed: [...fixed.values()], ...leftOver(result) };
     }
-    for (const [path, edits] of groupBy(
-      chosen.flatMap(({ edits }) => edits),
-      ({ file }) => file,
-    )) {
+    const allEdits = chosen.flatMap(({ fix }) => fix);
+    for (const [path, edits] of groupBy(allEdits, ({ file }) => file)) {
       const text = applyEdits(head.text(path) ?? "", edits);
       edited.set(path, text);
       overlay.set(path, encode(text));
     }
-    for (const { finding } of chosen) fixed.set(finding.fingerprint, finding);
+    for (const finding of chosen) fixed.set(finding.fingerprint, finding);
     for (const path of revealed) overlay.set(path, readFileSync(`${trees.top}/${path}`));
     head = await trees.head.withFiles(overlay);
   }
   throw new Error(`the fixes did not settle in ${MAX_ROUNDS} rounds, so none were written`);
 }
 
-function chooseEdits({ findings }: Review, tree: Tree): { finding: Finding; edits: Edit[] }[] {
+function chooseFixable({ findings }: Review, tree: Tree): Finding[] {
   const broken = new Set(findings.filter(({ rule }) => rule === "config-invalid").map(({ file }) => file));
   const isOffLimits = ({ file }: Edit): boolean =>
     broken.has(file) || tree.submodules.some((submodule) => isWithin(file, submodule));
   const taken = new Map<string, Edit[]>();
-  return findings.flatMap((finding) => {
+  return findings.filter((finding) => {
     const edits = finding.status === "ignored" ? [] : finding.fix;
     const clashes = (edit: Edit): boolean => taken.get(edit.file)?.some((other) => overlap(edit, other)) ?? false;
-    if (!edits.length || edits.some(isOffLimits) || edits.some(clashes)) return [];
+    if (!edits.length || edits.some(isOffLimits) || edits.some(clashes)) return false;
     for (const edit of edits) taken.set(edit.file, [...(taken.get(edit.file) ?? []), edit]);
-    return [{ finding, edits }];
+    return true;
   });
 }
 

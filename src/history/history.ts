@@ -18,7 +18,7 @@ import { Snapshot } from "./snapshot.js";
 import { type ProviderHistory, timelines } from "./timeline.js";
 import { walk } from "./walk.js";
 
-export interface HistoryRequest extends Pick<Settings, "config" | "roots" | "engine"> {
+interface HistoryRequest extends Pick<Settings, "config" | "roots" | "engine"> {
   directory: string;
   /** The commit to end at. */
   head?: string;

@@ -1,4 +1,5 @@
 // Winds the repository back from its newest commit, and reads a root again only when one of its inputs changed.
+import { unique } from "../common/collections.js";
 import { parentOf } from "../common/paths.js";
 import type { Configuration } from "../terraform/configuration.js";
 import { changesOf, type FileChange, renamesOf, type Step } from "./commits.js";
@@ -46,7 +47,7 @@ async function undo(
   snapshot: Snapshot,
   alive: Set<Trace>,
 ): Promise<void> {
-  const paths = [...new Set(changes.flatMap(({ path }) => [path, `${parentOf(path)}/`]))];
+  const paths = unique(changes.flatMap(({ path }) => [path, `${parentOf(path)}/`]));
   const touched = [...alive].filter(({ inputs }) => paths.some((path) => inputs.has(path)));
   const files = touched.map(({ path }) => snapshot.filesIn(path));
   const emptied = emptiedBy(changes, snapshot);
