@@ -1,10 +1,11 @@
 import { cached } from "../../common/collections.js";
 import { descendants, expressionOf } from "../../hcl/expression.js";
 import type { Block, Body } from "../../hcl/syntax.js";
-import type { Configuration } from "../../terraform/configuration.js";
-import { addressOf, fullBlocks, localNameOf, providerAddress, resourcesIn } from "../../terraform/module.js";
+import { addressOf } from "../../terraform/module.js";
 import { nestedName } from "../../terraform/overrides.js";
+import type { Root } from "../../terraform/repository.js";
 import type { Usage } from "../changelog/scope.js";
+import { subjectsOf } from "../impact/subjects.js";
 
 /** Terraform's own, which a changelog may mention for reasons that have nothing to do with this resource. */
 const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "content", "alias", "version"];
@@ -18,29 +19,21 @@ interface UsedResource {
 }
 
 /** A provider's resources and data sources in a root and its local modules. */
-export function resourcesOf({ modules }: Configuration, provider: string): UsedResource[] {
-  return modules
-    .filter(({ forTests }) => !forTests)
-    .flatMap(({ module, prefix }) =>
-      resourcesIn(fullBlocks(module))
-        .filter((block) => providerAddress(module, localNameOf(block)) === provider)
-        .map((block) => ({ address: prefix + addressOf(block), type: typeOfResource(block), block })),
-    );
+export function resourcesOf(root: Root, provider: string): UsedResource[] {
+  return subjectsOf(root, provider)
+    .filter(({ use, key }) => key !== "provider" && !use.forTests)
+    .map(({ use, block }) => ({ address: use.prefix + addressOf(block), type: typeOfResource(block), block }));
 }
 
 export function typeOfResource({ type, labels: [name = ""] }: Block): string {
   return type === "resource" ? name : `${type}.${name}`;
 }
 
-export function providerBlocksOf({ modules }: Configuration, provider: string): Block[] {
-  return modules.flatMap(({ module }) =>
-    fullBlocks(module).filter(
-      ({ type, labels }) => type === "provider" && providerAddress(module, labels[0] ?? "") === provider,
-    ),
-  );
+export function providerBlocksOf(root: Root, provider: string): Block[] {
+  return subjectsOf(root, provider).flatMap(({ key, block }) => (key === "provider" ? block : []));
 }
 
-export function usageOf(roots: Configuration[], provider: string): Usage {
+export function usageOf(roots: Root[], provider: string): Usage {
   const usage: Usage = { types: new Map(), providerArguments: new Set() };
   for (const root of roots) {
     for (const { type, block } of resourcesOf(root, provider)) {

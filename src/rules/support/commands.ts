@@ -7,7 +7,7 @@ export function binaryOf(engine: Engine): string {
 }
 
 /** A shell command that runs the root's own tool in it, from the top of the repository. */
-export function commandIn({ path, engine, unit }: Configuration, args: string): string {
+function commandIn({ path, engine, unit }: Configuration, args: string): string {
   const directory = /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   if (unit) return `terragrunt run ${path === "." ? "" : `--working-dir ${directory} `}-- ${args}`;
   return `${binaryOf(engine)} ${path === "." ? "" : `-chdir=${directory} `}${args}`;
