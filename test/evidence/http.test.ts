@@ -5,7 +5,8 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { HttpClient, httpOptions, type HttpOptions } from "../../src/evidence/http/client.js";
 import { baseUrl } from "../../src/evidence/http/environment.js";
-import { hang, redirect, scratchDirectory, serve, type Handler, type Route } from "./server.js";
+import { scratchDirectory } from "../support/directory.js";
+import { hang, redirect, serve, type Handler, type Route } from "./server.js";
 
 function client(options: Partial<HttpOptions> = {}): HttpClient {
   const http = new HttpClient({ deadlineMs: 60_000, ...options });

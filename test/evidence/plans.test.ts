@@ -5,7 +5,7 @@ import { zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { UserError } from "../../src/common/errors.js";
 import { readPlan } from "../../src/evidence/plans/read.js";
-import { scratchDirectory } from "./server.js";
+import { scratchDirectory } from "../support/directory.js";
 
 // Made by Terraform: see scripts/record-plan.ts. Every value and key in it that must stay private says "secret".
 const RECORDED = "fixtures/plans/upgrade.json";

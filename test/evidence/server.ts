@@ -1,9 +1,8 @@
-import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { onTestFinished } from "vitest";
+
+export { scratchDirectory } from "../support/directory.js";
 
 export type Handler = (response: ServerResponse, request: IncomingMessage) => void;
 /** Text, a status, JSON, or any behaviour. */
@@ -40,9 +39,3 @@ export function redirect(location: string): Handler {
 }
 
 export const hang: Handler = () => undefined;
-
-export function scratchDirectory(): string {
-  const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-test-"));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
-  return directory;
-}

@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { marked } from "marked";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { scratchDirectory } from "../support/directory.js";
+import { requireTool } from "../support/tools.js";
 import { CLEAN_ENV, Origin } from "./mock/origin.js";
 
 interface Step {
@@ -40,11 +41,10 @@ const workflows = [
   ...filesIn(".github/workflows", ".yml").map((name) => ({ name, text: read(name) })),
 ];
 const action = parse(read("action.yml"));
-const hasActionlint = !spawnSync("actionlint", ["-version"]).error;
 
 describe.for(workflows)("$name", ({ text }) => {
-  it("passes actionlint", ({ skip }) => {
-    skip(!hasActionlint && process.env.TFLOCKGUARD_REQUIRE_TOOLS !== "1", "actionlint is not on PATH");
+  it("passes actionlint", (context) => {
+    requireTool(context, "actionlint");
     const { error, stdout, stderr, status } = spawnSync("actionlint", ["-no-color", "-"], { input: text });
     expect(error?.message ?? `${stdout}${stderr}`).toBe("");
     expect(status).toBe(0);
@@ -65,8 +65,7 @@ it("the manual has a row for every input and output", () => {
 });
 
 it("a release moves the major tag forward, and never back or to another major", () => {
-  const scratch = mkdtempSync(path.join(tmpdir(), "tflockguard-release-"));
-  onTestFinished(() => rmSync(scratch, { recursive: true }));
+  const scratch = scratchDirectory();
   const origin = new Origin(scratch);
   const script: string = parse(read(".github/workflows/release.yml")).jobs["move-tag"].steps.at(-1).run;
   const release = (tag: string): string => {

@@ -6,20 +6,18 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, type TestContext } from "vitest";
 import { packageFile } from "../../src/common/package.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { scratchDirectory } from "../support/directory.js";
+import { skipForLack } from "../support/tools.js";
 
 export const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 
 /** A build that scripts/facts/install-test-providers.sh has installed. Without it, the test is skipped. */
-export function realBuild({ skip }: Pick<TestContext, "skip">, type: string, version: string): string {
+export function realBuild(context: Pick<TestContext, "skip">, type: string, version: string): string {
   const directory = process.env.TFLOCKGUARD_TEST_PROVIDERS;
   const binary = path.resolve(directory ?? "", `terraform-provider-${type}_v${version}`);
   if (directory && existsSync(binary)) return binary;
   const reason = `it needs ${type} ${version}. Run scripts/facts/install-test-providers.sh DIR and set TFLOCKGUARD_TEST_PROVIDERS=DIR.`;
-  if (process.env.TFLOCKGUARD_REQUIRE_TOOLS === "1") throw new Error(`Cannot run: ${reason}`);
-  // The default reporter shows neither the reason for a skip nor a skipped test's console.
-  process.stderr.write(`Skipped "${expect.getState().currentTestName}": ${reason}\n`);
-  return skip(reason);
+  return skipForLack(context, reason);
 }
 
 export interface Script {

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { history } from "../../src/commands/history.js";
 import type { History } from "../../src/history/history.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { scratchDirectory } from "../support/directory.js";
 import { lockedRoot, Scratch, settings } from "./repository.js";
 
 const terminal = { colour: false, onProgress: () => undefined };

@@ -1,14 +1,15 @@
 import { expect, it } from "vitest";
 import { review, type ReviewOptions } from "../../src/index.js";
-import { type Files, findingsOf, lockedRoot, reviewChange, Scratch, settings } from "./repository.js";
+import { repository, writeFiles } from "../support/scratch.js";
+import { type Files, findingsOf, lockedRoot, reviewChange, settings } from "./repository.js";
 
 const PTR = 'resource "dns_ptr_record" "node" {}\n';
 const dns = (version: string) => lockedRoot("app", { "hashicorp/dns": version });
 
 async function audit(files: Files, options: ReviewOptions = {}, rule = "known-bad-release") {
-  const repository = new Scratch();
-  repository.write(files);
-  return findingsOf(await review({ path: repository.directory, offline: true, ...options }), rule);
+  const directory = repository();
+  writeFiles(directory, files);
+  return findingsOf(await review({ path: directory, offline: true, ...options }), rule);
 }
 
 it("points at each affected resource, also in a module, and names the fix", async () => {

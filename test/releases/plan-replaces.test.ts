@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { scratchDirectory } from "../evidence/server.js";
+import { scratchDirectory } from "../support/directory.js";
 import { type Files, findingsOf, lockedRoot, reviewChange } from "./repository.js";
 
 describe("with a plan that Terraform made", () => {

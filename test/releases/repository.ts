@@ -1,46 +1,23 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import path from "node:path";
 import { review, type Report, type ReviewOptions } from "../../src/index.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { gitWith, repository, writeFiles } from "../support/scratch.js";
 
 /** Null deletes a file or a directory. */
 export type Files = Record<string, string | null>;
 
-/** A real git repository that lives as long as the test. */
+/** A repository whose commits have known dates. */
 export class Scratch {
-  readonly directory = scratchDirectory();
+  readonly directory = repository();
   private day = 0;
-
-  constructor() {
-    this.git("init", "--quiet", "--initial-branch=main");
-  }
 
   git(...args: string[]): string {
     const date = new Date(Date.UTC(2024, 0, this.day, 12)).toISOString();
-    const settings = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((pair) => [
-      "-c",
-      pair,
-    ]);
-    const env = { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    return execFileSync("git", [...settings, ...args], { cwd: this.directory, env, stdio: "pipe" })
-      .toString()
-      .trim();
-  }
-
-  write(files: Files): void {
-    for (const [name, text] of Object.entries(files)) {
-      const file = path.join(this.directory, name);
-      mkdirSync(path.dirname(file), { recursive: true });
-      if (text === null) rmSync(file, { recursive: true });
-      else writeFileSync(file, text);
-    }
+    return gitWith({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }, this.directory, args);
   }
 
   /** The first commit is on 1 January 2024, and each is a day after the last. */
   commit(files: Files, subject = "Change"): string {
     this.day++;
-    this.write(files);
+    writeFiles(this.directory, files);
     this.git("add", "--all");
     this.git("commit", "--quiet", "--allow-empty", "--message", subject);
     return this.git("rev-parse", "HEAD");
@@ -48,10 +25,9 @@ export class Scratch {
 }
 
 export function reviewChange(base: Files, head: Files, options: ReviewOptions = {}): Promise<Report> {
-  const repository = new Scratch();
-  repository.commit(base);
-  repository.write(head);
-  return review({ path: repository.directory, base: "HEAD", ...options });
+  const directory = repository(base);
+  writeFiles(directory, head);
+  return review({ path: directory, base: "HEAD", ...options });
 }
 
 /** `constraints` are by source. */

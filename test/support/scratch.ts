@@ -1,26 +1,25 @@
 // Real directories and git repositories, removed when the test ends.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { onTestFinished } from "vitest";
 import { packageFile } from "../../src/common/package.js";
 import { review } from "../../src/index.js";
+import { scratchDirectory } from "./directory.js";
 import { writeFiles } from "./files.js";
 
 export { writeFiles };
 
 export function scratch(files = {}) {
-  const parent = realpathSync(mkdtempSync(path.join(tmpdir(), "tflockguard-test-")));
-  onTestFinished(() => rmSync(parent, { recursive: true, force: true }));
-  const directory = path.join(parent, "repository");
+  const directory = path.join(scratchDirectory(), "repository");
   mkdirSync(directory);
   writeFiles(directory, files);
   return directory;
 }
 
-export function git(cwd, ...args) {
-  const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+export const git = (cwd, ...args) => gitWith({}, cwd, args);
+
+export function gitWith(variables, cwd, args) {
+  const env = { ...process.env, ...variables, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
   return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 }

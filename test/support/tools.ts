@@ -1,9 +1,15 @@
 import { spawnSync } from "node:child_process";
+import { expect, type TestContext } from "vitest";
 
-/** Skips a test that needs a program which is not on PATH, unless TFLOCKGUARD_REQUIRE_TOOLS=1 forbids that. */
-export function requireTool(context, name) {
-  if (!spawnSync(name, ["--version"], { env: { ...process.env, CHECKPOINT_DISABLE: "1" } }).error) return;
-  if (process.env.TFLOCKGUARD_REQUIRE_TOOLS === "1") throw new Error(`${name} is not on PATH`);
-  console.warn(`Skipped "${context.task.name}": ${name} is not on PATH.`);
-  context.skip();
+/** Skips a test for lack of a program, unless TFLOCKGUARD_REQUIRE_TOOLS=1 forbids that. */
+export function skipForLack({ skip }: Pick<TestContext, "skip">, reason: string): never {
+  if (process.env.TFLOCKGUARD_REQUIRE_TOOLS === "1") throw new Error(`Cannot run: ${reason}`);
+  // The default reporter shows neither the reason for a skip nor a skipped test's console.
+  process.stderr.write(`Skipped "${expect.getState().currentTestName}": ${reason}\n`);
+  return skip(reason);
+}
+
+export function requireTool(context: Pick<TestContext, "skip">, name: string): void {
+  const { error } = spawnSync(name, ["--version"], { env: { ...process.env, CHECKPOINT_DISABLE: "1" } });
+  if (error) skipForLack(context, `${name} is not on PATH.`);
 }
