@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { runCommandLine } from "./commands/index.js";
+import { tuneForShortRuns } from "./commands/tuning.js";
 import { messageOf, UserError } from "./common/errors.js";
 import { inert } from "./common/wording.js";
 
@@ -21,6 +22,7 @@ process.exitCode = COULD_NOT_RUN;
 process.on("uncaughtException", giveUp);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : giveUp(error)));
 
+tuneForShortRuns();
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : Boolean(process.stdout.isTTY) && TERM !== "dumb");
 runCommandLine(process.argv.slice(2), { colour, onProgress: say }).then(({ output, status }) => {

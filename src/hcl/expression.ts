@@ -1,5 +1,6 @@
 // Turns an attribute's value into a tree, on demand. Whatever it does not understand becomes `other`.
 import type { Node } from "jsonc-parser";
+import { cached } from "../common/collections.js";
 import { properties } from "./json.js";
 import { DOT, isDigit, OPEN_BRACKET, Scanner } from "./scanner.js";
 import { type Attribute, checkDepth, Trip } from "./syntax.js";
@@ -29,14 +30,14 @@ const NUMBER = /\d+(\.\d+)?(e[+-]?\d+)?/iy;
 const BINARY = /==|!=|<=|>=|&&|\|\||[-+*/%<>]/y;
 const FOR = /for\s+[\w-]+\s*(,\s*[\w-]+\s+)?in\b/y;
 
-export function expressionOf({ source: { text }, valueStart: start, end, json }: Attribute): Expression {
+export function expressionOf({ source, valueStart: start, end, json }: Attribute): Expression {
   if (json) return fromJson(json);
+  const { text } = source;
   PLAIN_STRING.lastIndex = start;
   // The commonest value by far needs no reader.
-  const isPlain = PLAIN_STRING.test(text) && PLAIN_STRING.lastIndex === end;
-  return isPlain
-    ? { kind: "literal", value: text.slice(start + 1, end - 1), start, end }
-    : parseExpression(text, start, end);
+  if (PLAIN_STRING.test(text) && PLAIN_STRING.lastIndex === end)
+    return { kind: "literal", value: text.slice(start + 1, end - 1), start, end };
+  return cached(source.expressions, start, () => parseExpression(text, start, end));
 }
 
 export function parseExpression(text: string, start = 0, end = text.length): Expression {

@@ -1,4 +1,5 @@
 import type { Location } from "../common/result.js";
+import type { Expression } from "./expression.js";
 
 /** A place in a file. Blocks and attributes are positions too. */
 export interface Position {
@@ -8,7 +9,8 @@ export interface Position {
 
 /** A file's text, with line numbers worked out on demand. */
 export class Source {
-  private lineStarts?: number[];
+  /** What has been worked out from the text, which copies of it share. Expressions go by their offset. */
+  private derived: { lineStarts?: number[]; expressions?: Map<number, Expression> } = {};
 
   constructor(
     readonly path: string,
@@ -16,6 +18,16 @@ export class Source {
     /** For text that another file generates: the stretch of that file which holds it. */
     readonly origin?: Position & { end: number },
   ) {}
+
+  copyAt(path: string): Source {
+    const copy = new Source(path, this.text);
+    copy.derived = this.derived;
+    return copy;
+  }
+
+  get expressions(): Map<number, Expression> {
+    return (this.derived.expressions ??= new Map());
+  }
 
   lineAt(offset: number): number {
     const starts = this.starts();
@@ -43,13 +55,13 @@ export class Source {
   }
 
   private starts(): number[] {
-    if (this.lineStarts) return this.lineStarts;
+    if (this.derived.lineStarts) return this.derived.lineStarts;
     const { text } = this;
     const starts = [0];
     // A final newline starts no line, so every number that we give out exists in the file.
     for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1))
       starts.push(at + 1);
-    return (this.lineStarts = starts);
+    return (this.derived.lineStarts = starts);
   }
 }
 

@@ -1,5 +1,6 @@
 // Runs the rules that the policy leaves on, and gives each hit its severity.
 import type { RootDiff } from "../changes/diff.js";
+import { perObject } from "../common/collections.js";
 import { parentOf } from "../common/paths.js";
 import type { Severity, Status } from "../common/result.js";
 import type { Pipeline } from "../evidence/pipelines.js";
@@ -30,6 +31,8 @@ export function identityOf({ rule, hit }: Observation): string {
   return `${rule}\0${hit.directory ?? parentOf(hit.at.source.path)}\0${hit.subject}`;
 }
 
+const entriesOf = perObject<object, [string, unknown][]>(Object.entries);
+
 export class Observer {
   constructor(
     private readonly policy: Policy,
@@ -54,7 +57,7 @@ export class Observer {
 
   private run<Rule>(rules: Rules<Rule>, apply: (rule: Rule) => Iterable<Hit>, root?: Root): Observation[] {
     const observations: Observation[] = [];
-    for (const [id, rule] of Object.entries(rules) as [RuleId, Rule][]) {
+    for (const [id, rule] of entriesOf(rules) as [RuleId, Rule][]) {
       const chosen = this.policy.rules[id];
       if (chosen === "off") continue;
       // A directory that may not be a root at all must not block on what only a root needs.

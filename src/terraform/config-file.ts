@@ -10,29 +10,58 @@ const LEFT_OUT = ["variable", "output", "locals", "moved", "removed"];
 const INTEREST = interestIn(KEPT_WHOLE, OUTLINE, LEFT_OUT);
 const NONE: never[] = [];
 
+type Skimmed = Pick<ConfigFile, "outline" | "fault" | "legacyAt">;
+
 /** A parsed file that keeps only its outline. Bodies are read again for the few files where they matter. */
 export class ConfigFile {
   readonly outline: Block[];
   readonly fault?: Fault;
   readonly legacyAt?: number;
-
   private parsed?: ParsedFile;
 
   constructor(
     readonly source: Source,
     /** The name that the engine sees, which is a symlink's own. */
     readonly name: string,
-    fault?: Fault,
+    { outline, fault, legacyAt }: Skimmed = skim(source, name),
   ) {
-    const file = parseFile(source, name, INTEREST);
-    this.outline = outlineOf(file.blocks);
-    this.fault = fault ?? file.fault;
-    this.legacyAt = file.legacyAt;
+    this.outline = outline;
+    this.fault = fault;
+    this.legacyAt = legacyAt;
   }
 
   get body(): ParsedFile {
     return (this.parsed ??= parseFile(this.source, this.name));
   }
+
+  /** The same content at another path, without parsing it again. Roots made from one template share most files. */
+  copyAt(path: string): ConfigFile {
+    const source = this.source.copyAt(path);
+    const { name, outline, fault, legacyAt } = this;
+    return new ConfigFile(source, name, {
+      outline: outline.map((block) => copyBlock(block, source)),
+      fault: fault && { ...fault, source },
+      legacyAt,
+    });
+  }
+}
+
+function skim(source: Source, name: string): Skimmed {
+  const { blocks, fault, legacyAt } = parseFile(source, name, INTEREST);
+  return { outline: outlineOf(blocks), fault, legacyAt };
+}
+
+function copyBlock({ start, type, labels, attributes, blocks, bodyStart, end }: Block, source: Source): Block {
+  return {
+    source,
+    start,
+    type,
+    labels,
+    attributes: attributes.length ? attributes.map((attribute) => ({ ...attribute, source })) : NONE,
+    blocks: blocks.length ? blocks.map((block) => copyBlock(block, source)) : NONE,
+    bodyStart,
+    end,
+  };
 }
 
 function outlineOf(blocks: Block[]): Block[] {

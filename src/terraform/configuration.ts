@@ -1,4 +1,5 @@
 // Everything that `init` would read if it ran in one directory.
+import { concatMap } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { valueOf } from "../hcl/evaluate.js";
 import type { Position } from "../hcl/source.js";
@@ -46,7 +47,7 @@ export interface Configuration extends Site {
 }
 
 export function loadConfiguration(site: Site, loader: Loader): Configuration {
-  const { module, engine, unit } = site;
+  const { path, module, engine, unit, lock, hasUnreadLock, selectedCore } = site;
   const trail = emptyTrail();
   extendTrail(trail, site.trail);
   if (unit) extendTrail(trail, unit.trail);
@@ -58,15 +59,21 @@ export function loadConfiguration(site: Site, loader: Loader): Configuration {
   const inputs: Inputs = unit ? () => ({ value: undefined }) : variablesFiles(site, loader, trail);
   const graph = followModules(module, inputs, tests.calls, loader, trail);
   const modules = graph.modules.map((use) => use.module);
-  const oldCore = findOldCore(modules, site.selectedCore, Boolean(site.lock ?? unit), trail.problems);
+  const oldCore = findOldCore(modules, selectedCore, Boolean(lock ?? unit), trail.problems);
   if (oldCore) trail.problems = trail.problems.filter(({ since = 0 }) => since <= oldCore.minor);
   return {
-    ...site,
+    path,
+    module,
+    engine,
+    unit,
+    lock,
+    hasUnreadLock,
+    selectedCore,
     trail,
     at: unit?.at ?? mainPosition(module),
     modules: graph.modules,
     remoteCalls: unit?.remote ? [unit.remote, ...graph.remoteCalls] : graph.remoteCalls,
-    files: [...modules.flatMap(({ files }) => files), ...tests.files, ...(unit?.files ?? [])],
+    files: concatMap([...modules, tests, ...(unit ? [unit] : [])], ({ files }) => files),
     providers: providerNeeds(modules, testProviders, oldCore && oldCore.minor < 13 ? "module" : "provider"),
     oldCore,
     mayHideConstraints: unit !== undefined && mayHideConstraints(unit, module),

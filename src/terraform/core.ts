@@ -1,4 +1,5 @@
 // Which generation of Terraform runs a root.
+import { concatMap } from "../common/collections.js";
 import type { Position } from "../hcl/source.js";
 import { parseConstraint, type Term } from "./constraint.js";
 import type { SelectedCore } from "./engine.js";
@@ -34,7 +35,7 @@ export function findOldCore(
       ? { minor: Math.max(minor, 11), evidence: "version file", at: selected.at }
       : undefined;
   }
-  const files = modules.flatMap((module) => module.files);
+  const files = concatMap(modules, (module) => module.files);
   const file = files.find(({ legacyAt }) => legacyAt !== undefined);
   const legacy = file
     ? { source: file.source, start: file.legacyAt ?? 0 }

@@ -1,4 +1,3 @@
-import { byText } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 
 export const LOCK_FILE = ".terraform.lock.hcl";
@@ -20,7 +19,8 @@ const VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/s;
 export const isConfiguration = (name: string): boolean => CONFIGURATION.test(name);
 export const isTest = (name: string): boolean => TEST.test(name);
 export const isOpenTofuOnly = (name: string): boolean => OPENTOFU_ONLY.test(name);
-export const isOverride = (name: string): boolean => /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
+export const isOverride = (name: string): boolean =>
+  name.includes("override") && /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
 /** A variables file that the engine loads without being told to. */
 export const isVariables = (name: string): boolean => VARIABLES.test(name);
 
@@ -34,6 +34,7 @@ export function isReadable(name: string): boolean {
 /** The files that an engine reads, in its order. For OpenTofu `x.tofu` shadows `x.tf`, and Terraform never sees it. */
 export function visibleTo(engine: Engine, names: string[]): string[] {
   const own = names.filter(isOpenTofuOnly);
+  if (!own.length) return names.toSorted();
   const hidden = new Set(engine === "terraform" ? own : own.map((name) => name.replace(OPENTOFU_ONLY, ".tf$1")));
-  return names.filter((name) => !hidden.has(name)).sort(byText);
+  return names.filter((name) => !hidden.has(name)).sort();
 }

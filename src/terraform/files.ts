@@ -8,11 +8,14 @@ import { ConfigFile } from "./config-file.js";
 import type { Trail } from "./problem.js";
 
 /** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
-export class FileCache {
-  /** By path, then by id. */
-  readonly parsed = new Map<string, [id: string | undefined, file: ConfigFile][]>();
-  readonly texts = new Map<string, string | undefined>();
-  readonly mayCallLocally = new Map<string, boolean>();
+export class FileCache extends Map<string, Content> {}
+
+interface Content {
+  /** Undefined for a file that is too large. */
+  text: string | undefined;
+  mayCallLocally?: boolean;
+  /** By the name that the engine sees, then by real path. */
+  parsed?: Map<string, Map<string, ConfigFile>>;
 }
 
 /** Any `source` but a plain string that starts like a remote or provider address. */
@@ -35,7 +38,7 @@ export class Files {
 
   /** A file of a directory whose listing is on the trail already, which covers all but a symlink's target. */
   openListed(entry: Entry, trail: Trail): ConfigFile | undefined {
-    return entry.kind === "file" ? this.parsed(entry, entry.path) : this.open(entry.path, trail);
+    return entry.kind === "file" ? this.parsed(entry, nameOf(entry.path)) : this.open(entry.path, trail);
   }
 
   /** Undefined where there is no such file; the trail says why if a symlink stands there. */
@@ -43,7 +46,7 @@ export class Files {
     const target = this.tree.resolve(path);
     trail.inputs.push(path, target.path, ...target.links);
     const entry = this.tree.entries.get(target.path);
-    if (target.kind === "file" && entry) return this.parsed(entry, path);
+    if (target.kind === "file" && entry) return this.parsed(entry, nameOf(path));
     if (!target.links.includes(path) || target.kind === "directory") return undefined;
     if (target.kind === "outside") {
       const message = `${code(path)} is a symlink that leaves the repository, so it was not read. Commit the file itself.`;
@@ -66,39 +69,32 @@ export class Files {
 
   /** A look that errs towards yes, and is far quicker than parsing. */
   mayCallLocally(entry: Entry): boolean {
-    return cached(this.cacheFor(entry).mayCallLocally, entry.id ?? entry.path, () =>
-      MAYBE_LOCAL_SOURCE.test(this.textOf(entry) ?? ""),
+    const content = this.contentOf(entry);
+    return (content.mayCallLocally ??= MAYBE_LOCAL_SOURCE.test(content.text ?? ""));
+  }
+
+  private contentOf({ id, path }: Entry): Content {
+    return cached(id ? this.shared : this.own, id ?? path, () => ({ text: this.tree.text(path) }));
+  }
+
+  private parsed(entry: Entry, name: string): ConfigFile {
+    const content = this.contentOf(entry);
+    const copies = cached(
+      (content.parsed ??= new Map<string, Map<string, ConfigFile>>()),
+      name,
+      () => new Map<string, ConfigFile>(),
+    );
+    return cached(
+      copies,
+      entry.path,
+      () => copies.values().next().value?.copyAt(entry.path) ?? parse(entry.path, name, content),
     );
   }
+}
 
-  private cacheFor({ id }: Entry): FileCache {
-    return id ? this.shared : this.own;
-  }
-
-  /** Undefined for a file that is too large. */
-  private textOf(entry: Entry): string | undefined {
-    return cached(this.cacheFor(entry).texts, entry.id ?? entry.path, () => this.tree.text(entry.path));
-  }
-
-  private parsed(entry: Entry, path: string): ConfigFile {
-    const versions = cached(this.cacheFor(entry).parsed, path, () => []);
-    const [, known] = versions.find(([id, { source }]) => id === entry.id && source.path === entry.path) ?? [];
-    const file = known ?? this.parse(entry, nameOf(path));
-    if (!known) versions.push([entry.id, file]);
-    return file;
-  }
-
-  private parse(entry: Entry, name: string): ConfigFile {
-    const text = this.textOf(entry);
-    if (text !== undefined) return new ConfigFile(new Source(entry.path, text), name);
-    const source = new Source(entry.path, "");
-    const problem = "It is larger than 10 MB, which is the limit.";
-    return new ConfigFile(source, name, {
-      source,
-      start: 0,
-      problem,
-      remedy: "Split it into smaller files.",
-      certain: true,
-    });
-  }
+function parse(path: string, name: string, { text }: Content): ConfigFile {
+  const source = new Source(path, text ?? "");
+  if (text !== undefined) return new ConfigFile(source, name);
+  const [problem, remedy] = ["It is larger than 10 MB, which is the limit.", "Split it into smaller files."];
+  return new ConfigFile(source, name, { outline: [], fault: { source, start: 0, problem, remedy, certain: true } });
 }

@@ -1,4 +1,4 @@
-import { perObject, repeats } from "../common/collections.js";
+import { concatMap, perObject, repeats } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
@@ -74,24 +74,25 @@ export function buildModule(directory: string, files: ConfigFile[], engine: Engi
 }
 
 export function resourcesIn(blocks: Block[]): Block[] {
-  return blocks
-    .flatMap((block) => (block.type === "check" ? block.blocks : block))
-    .filter(({ type, labels }) => RESOURCE_KINDS.includes(type) && labels.length === 2);
+  return concatMap(blocks, (block) => (block.type === "check" ? block.blocks : [block])).filter(
+    ({ type, labels }) => RESOURCE_KINDS.includes(type) && labels.length === 2,
+  );
 }
 
 export function providerBlocksIn(blocks: Block[], trail: Trail): ProviderBlock[] {
-  return blocks.flatMap((block) => {
-    const [name] = block.labels;
-    if (block.type !== "provider" || name === undefined) return [];
-    const version = attributeOf(block, "version");
-    return [{ block, name, version: version && decodeConstraint(version, expressionOf(version), name, trail) }];
-  });
+  return blocks
+    .filter(({ type, labels }) => type === "provider" && labels.length)
+    .map((block) => {
+      const [name = ""] = block.labels;
+      const version = attributeOf(block, "version");
+      return { block, name, version: version && decodeConstraint(version, expressionOf(version), name, trail) };
+    });
 }
 
 /** The provider's local name: the one that `provider =` gives, else the first word of the type. */
 export function localNameOf(block: Block, type = block.labels[0] ?? ""): string {
   const provider = attributeOf(block, "provider");
-  return (provider && namesIn(expressionOf(provider))[0]) ?? type.split("_", 1).join("");
+  return (provider && namesIn(expressionOf(provider))[0]) ?? type.replace(/_.*/s, "");
 }
 
 function importedProvider(block: Block, engine: Engine, declared: Set<string>): string | undefined {

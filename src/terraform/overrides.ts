@@ -1,3 +1,4 @@
+import { concatMap } from "../common/collections.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
 import { textOf } from "../hcl/evaluate.js";
 import { isOverride } from "./file-names.js";
@@ -5,8 +6,9 @@ import type { ConfigFile } from "./config-file.js";
 
 /** A module's top-level blocks, with each block of an override file merged into the one that it names. */
 export function mergeOverrides(files: ConfigFile[], blocksIn: (file: ConfigFile) => Block[]): Block[] {
-  const blocks = files.filter(({ name }) => !isOverride(name)).flatMap(blocksIn);
-  const overrides = files.filter(({ name }) => isOverride(name)).flatMap(blocksIn);
+  const [own, overriding] = splitOverrides(files);
+  const blocks = concatMap(own, blocksIn);
+  const overrides = concatMap(overriding, blocksIn);
   if (!overrides.length) return blocks;
   const places = new Map(blocks.map((block, index) => [identityOf(block), index]));
   for (const override of overrides) {
@@ -17,6 +19,11 @@ export function mergeOverrides(files: ConfigFile[], blocksIn: (file: ConfigFile)
     places.set(identity, index);
   }
   return blocks;
+}
+
+export function splitOverrides(files: ConfigFile[]): [own: ConfigFile[], overrides: ConfigFile[]] {
+  const overrides = files.filter(({ name }) => isOverride(name));
+  return [overrides.length ? files.filter(({ name }) => !isOverride(name)) : files, overrides];
 }
 
 function identityOf(block: Block): string {

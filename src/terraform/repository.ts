@@ -98,7 +98,7 @@ export class Repository {
       if (!confidence) return undefined;
       const configuration = this.configurationAt(path);
       const ignoredBy = configuration.lock ? undefined : this.loader.gitignore.patternFor(childOf(path, LOCK_FILE));
-      return { ...configuration, confidence, ignoredBy };
+      return Object.assign(configuration, { confidence, ignoredBy });
     });
   }
 

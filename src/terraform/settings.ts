@@ -1,12 +1,13 @@
 // What a module's `terraform` blocks say.
-import { repeats } from "../common/collections.js";
+import { concatMap, repeats } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
 import { describePosition } from "../hcl/source.js";
 import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
-import { isOverride } from "./file-names.js";
+
 import type { ConfigFile } from "./config-file.js";
+import { splitOverrides } from "./overrides.js";
 import type { Problem, Trail } from "./problem.js";
 import { type ConstraintText, decodeConstraint, decodeRequirement, type Requirement } from "./requirement.js";
 
@@ -21,11 +22,10 @@ export interface Settings {
 const REQUIREMENTS = "required_providers";
 
 export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail): Settings {
-  const blocksIn = (overriding: boolean): Block[] =>
-    files
-      .filter(({ name }) => isOverride(name) === overriding)
-      .flatMap(({ outline }) => outline.filter(({ type }) => type === "terraform"));
-  const [own, overrides] = [blocksIn(false), blocksIn(true)];
+  const blocksIn = (these: ConfigFile[], wanted: string): Block[] =>
+    concatMap(these, ({ outline }) => outline).filter(({ type }) => type === wanted);
+  const [ownFiles, overrideFiles] = splitOverrides(files);
+  const [own, overrides] = [blocksIn(ownFiles, "terraform"), blocksIn(overrideFiles, "terraform")];
   const settings = [...own, ...overrides];
   const constraintsIn = (blocks: Block[]): ConstraintText[] =>
     blocks
@@ -33,7 +33,7 @@ export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail):
       .flatMap((version) => decodeConstraint(version, expressionOf(version), version.name, trail) ?? []);
   const [overriding] = constraintsIn(overrides).slice(-1);
   const entries = settings.flatMap((block) => blocksOf(block, REQUIREMENTS)).flatMap(({ attributes }) => attributes);
-  for (const problem of misplacedRequirements(files, own)) trail.problems.push(problem);
+  for (const problem of misplacedRequirements(blocksIn(files, REQUIREMENTS), own)) trail.problems.push(problem);
   return {
     settings,
     backend: settings.flatMap(({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
@@ -44,8 +44,7 @@ export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail):
 }
 
 /** Constraints that look as if they were in force, and that `init` rejects. */
-function* misplacedRequirements(files: ConfigFile[], settings: Block[]): Generator<Problem> {
-  const topLevel = files.flatMap(({ outline }) => outline.filter(({ type }) => type === REQUIREMENTS));
+function* misplacedRequirements(topLevel: Block[], settings: Block[]): Generator<Problem> {
   for (const at of [...topLevel, ...settings.flatMap((block) => attributeOf(block, REQUIREMENTS) ?? [])]) {
     const remedy = `Write it as ${code(`terraform { ${REQUIREMENTS} { … } }`)}.`;
     yield { at, subject: REQUIREMENTS, problem: `${code(REQUIREMENTS)} is not valid in this form.`, remedy, since: 12 };
