@@ -181,6 +181,14 @@ describe("Terragrunt", () => {
     );
   });
 
+  test("an unknown part of generated text is not taken for a syntax error", async () => {
+    const files = { ...APP, "live/root.hcl": "", "live/eu/app/terragrunt.hcl": INCLUDE + SOURCE };
+    const report = await pullRequest(files, {
+      "live/root.hcl": generate('locals {\n  tags = {\n    ${get_env("MORE")}\n  }\n}'),
+    });
+    expect(report.verdict).toBe("pass");
+  });
+
   test("a unit's generate block replaces the included one, and may be switched off", async () => {
     expect(required(await unit(SOURCE + generate('provider "tls" {}'), generate('provider "aws" {}')))).toEqual([
       "random",

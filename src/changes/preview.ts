@@ -2,7 +2,7 @@
 import { unique } from "../common/collections.js";
 import { UserError } from "../common/errors.js";
 import { listOf } from "../common/wording.js";
-import { shortName, typeOf } from "../terraform/provider-address.js";
+import { namesOf, shortName } from "../terraform/provider-address.js";
 import type { Root } from "../terraform/repository.js";
 import { parseVersion } from "../terraform/version.js";
 import type { RootDiff } from "./diff.js";
@@ -20,7 +20,7 @@ export function previewDiffs(roots: Root[], preview: Preview): RootDiff[] {
   if (!version) throw new UserError(`"${preview.version}" is not a version. Give one such as 6.0.0.`);
   const wanted = preview.provider.toLowerCase();
   const states = new Map(roots.map((root) => [root, providerStates(root)]));
-  const matches = (address: string): boolean => [address, shortName(address), typeOf(address)].includes(wanted);
+  const matches = (address: string): boolean => namesOf(address).includes(wanted);
 
   const names = [...states.values()].flat().map(({ address }) => address);
   const found = unique(names.filter(matches).map(shortName));

@@ -138,3 +138,8 @@ export interface Review {
 export function isIntroduced({ status }: { status: Status }): boolean {
   return status === "new" || status === "worsened";
 }
+
+/** Whether a finding asks something of this change. The others are only in the reports. */
+export function needsAttention(finding: Finding): boolean {
+  return finding.blocking || isIntroduced(finding);
+}

@@ -1,7 +1,6 @@
 import { groupBy } from "../common/collections.js";
-import type { Review, Severity } from "../common/result.js";
+import { needsAttention, type Review, type Severity } from "../common/result.js";
 import { inert, shorten } from "../common/wording.js";
-import { needsAttention } from "../report/priority.js";
 import type { Annotation } from "./runner.js";
 
 /** A step shows this many of each severity. The runner drops the rest without a word. */

@@ -1,6 +1,5 @@
-import { isIntroduced, type Review } from "../common/result.js";
+import { isIntroduced, needsAttention, type Review } from "../common/result.js";
 import { type MarkdownOptions, renderFailure, renderMarkdown } from "../report/markdown.js";
-import { needsAttention } from "../report/priority.js";
 import { type Api, NO_RETRY, writeOnce } from "./api.js";
 import type { PullRequest } from "./pull-request.js";
 

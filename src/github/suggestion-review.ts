@@ -1,7 +1,6 @@
 import { unique } from "../common/collections.js";
-import type { Finding } from "../common/result.js";
+import { type Finding, needsAttention } from "../common/result.js";
 import { count } from "../common/wording.js";
-import { needsAttention } from "../report/priority.js";
 import { type Api, NO_RETRY, writeOnce } from "./api.js";
 import type { LineMap } from "./lines.js";
 import type { PullRequest } from "./pull-request.js";

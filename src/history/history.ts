@@ -7,7 +7,7 @@ import { unique } from "../common/collections.js";
 import { layoutOf } from "../policy/layout.js";
 import { loadPolicy } from "../policy/load.js";
 import { isFullyRead } from "../terraform/configuration.js";
-import { shortName, typeOf } from "../terraform/provider-address.js";
+import { namesOf, shortName } from "../terraform/provider-address.js";
 import { Repository } from "../terraform/repository.js";
 import { commitSource } from "../tree/commit.js";
 import { askGit } from "../tree/git.js";
@@ -88,7 +88,7 @@ export async function readHistory(request: HistoryRequest): Promise<History> {
 function onlyProviders(roots: RootHistory[], globs: string[]): RootHistory[] {
   const matches = (wanted: string[]) => {
     const test = globMatcher(wanted.map((glob) => shortName(glob.toLowerCase())));
-    return ({ address }: ProviderHistory): boolean => [address, shortName(address), typeOf(address)].some(test);
+    return ({ address }: ProviderHistory): boolean => namesOf(address).some(test);
   };
   const providers = roots.flatMap((root) => root.providers);
   // A misspelt name must not read as "nothing changed".

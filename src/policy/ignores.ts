@@ -1,7 +1,7 @@
 // Marks what the policy file or a comment says to ignore. Marked findings stay in the report.
 import { globMatcher } from "../common/globs.js";
 import { code } from "../common/wording.js";
-import { shortName } from "../terraform/provider-address.js";
+import { namesOf } from "../terraform/provider-address.js";
 import { ignoresCovering } from "./inline-ignores.js";
 import type { Observation } from "./observations.js";
 import type { IgnoreEntry } from "./policy.js";
@@ -29,5 +29,5 @@ function coverageOf({ rule, path, provider }: IgnoreEntry): (observation: Observ
   return ({ rule: id, root, hit }) =>
     id === rule &&
     (matchesPath(hit.at.source.path) || (root !== undefined && matchesPath(root.path))) &&
-    (!provider || (hit.provider !== undefined && [hit.provider, shortName(hit.provider)].some(matchesProvider)));
+    (!provider || (hit.provider !== undefined && namesOf(hit.provider).some(matchesProvider)));
 }

@@ -2,7 +2,7 @@ import { type BareChange, describeProviderChange, otherChanges, removalOf } from
 import type { ProviderChange } from "../changes/providers.js";
 import type { Survey } from "../changes/survey.js";
 import { groupBy, unique } from "../common/collections.js";
-import { type Change, type Finding, isIntroduced, type Risk } from "../common/result.js";
+import { type Change, type Finding, isIntroduced, needsAttention, type Risk } from "../common/result.js";
 import { count } from "../common/wording.js";
 import type { Evidence } from "../evidence/gather.js";
 import type { ImpactReport } from "../evidence/impact/types.js";
@@ -109,7 +109,7 @@ function riskOf(about: Observation[], least: Change["risk"]): Change["risk"] {
 }
 
 export function overallRisk(changes: Change[], findings: Finding[]): Risk {
-  const counted = findings.filter((finding) => finding.blocking || isIntroduced(finding));
+  const counted = findings.filter(needsAttention);
   return highest([...changes.map(({ risk }) => risk), ...counted.map(({ severity }) => RISK_OF_SEVERITY[severity])]);
 }
 

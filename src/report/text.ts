@@ -1,10 +1,9 @@
 // The report for a terminal or a log. Every line starts with words or marks of ours, so no text from the
 // repository can begin one and be taken for a workflow command.
 import picocolors from "picocolors";
-import type { Finding, Review } from "../common/result.js";
+import { type Finding, needsAttention, type Review } from "../common/result.js";
 import { listOf } from "../common/wording.js";
 import { headline } from "./headline.js";
-import { needsAttention } from "./priority.js";
 import { tally } from "./tally.js";
 import { changeLines, workLines } from "./text/changes.js";
 import { findingInBrief, findingSections } from "./text/findings.js";

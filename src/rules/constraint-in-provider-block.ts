@@ -2,13 +2,13 @@ import type { Edit } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { isEditable, removeRange } from "../hcl/edits.js";
 import { formatConstraint, parseConstraint } from "../terraform/constraint.js";
+import { predatesSources } from "../terraform/core.js";
 import { type Module, providerAddress } from "../terraform/module.js";
 import { BUILT_IN } from "../terraform/provider-address.js";
 import type { ConstraintText } from "../terraform/requirement.js";
 import type { RootRule } from "./rule.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { requireVersion } from "./support/requirement-edits.js";
-import { predatesSources } from "./support/roots.js";
 
 export const constraintInProviderBlock: RootRule = function* (root) {
   if (predatesSources(root)) return;

@@ -1,10 +1,10 @@
 import { code } from "../common/wording.js";
+import { predatesSources } from "../terraform/core.js";
 import { shortName } from "../terraform/provider-address.js";
 import type { RootRule } from "./rule.js";
 import { capAt, judgeableNeeds, severityFor, versionToKeep, widestAllowed } from "./support/constraints.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { requireVersion } from "./support/requirement-edits.js";
-import { predatesSources } from "./support/roots.js";
 
 const PATTERNS = { major: "~> X.Y", minor: "~> X.Y.Z", exact: "X.Y.Z" };
 

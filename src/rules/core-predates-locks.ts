@@ -1,7 +1,8 @@
 import { code } from "../common/wording.js";
+import { predatesSources } from "../terraform/core.js";
 import { widthOf } from "../terraform/range.js";
 import type { RootRule } from "./rule.js";
-import { lacksLock, nameOfRoot, predatesSources } from "./support/roots.js";
+import { lacksLock, nameOfRoot } from "./support/roots.js";
 
 const EVIDENCE = {
   required_version: `its ${code("required_version")}`,

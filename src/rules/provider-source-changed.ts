@@ -1,9 +1,9 @@
 import { code } from "../common/wording.js";
+import { predatesSources } from "../terraform/core.js";
 import { shortName } from "../terraform/provider-address.js";
 import type { ChangeRule } from "./rule.js";
 import { run } from "./support/commands.js";
 import { aboutProvider, atVersion, nameOfProvider } from "./support/providers.js";
-import { predatesSources } from "./support/roots.js";
 
 export const providerSourceChanged: ChangeRule = function* ({ base, head, providers }) {
   for (const { address, before, after } of providers) {

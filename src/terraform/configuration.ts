@@ -5,7 +5,7 @@ import { valueOf } from "../hcl/evaluate.js";
 import type { Position } from "../hcl/source.js";
 import { attributeOf, blocksOf } from "../hcl/syntax.js";
 import type { RemoteCall } from "./calls.js";
-import { findOldCore, type OldCore } from "./core.js";
+import { findOldCore, type OldCore, predatesSources } from "./core.js";
 import type { SelectedCore } from "./engine.js";
 import { isVariables } from "./file-names.js";
 import type { ConfigFile } from "./config-file.js";
@@ -74,7 +74,7 @@ export function loadConfiguration(site: Site, loader: Loader): Configuration {
     modules: graph.modules,
     remoteCalls: unit?.remote ? [unit.remote, ...graph.remoteCalls] : graph.remoteCalls,
     files: concatMap([...modules, tests, ...(unit ? [unit] : [])], ({ files }) => files),
-    providers: providerNeeds(modules, testProviders, oldCore && oldCore.minor < 13 ? "module" : "provider"),
+    providers: providerNeeds(modules, testProviders, predatesSources({ oldCore }) ? "module" : "provider"),
     oldCore,
     mayHideConstraints: unit !== undefined && mayHideConstraints(unit, module),
   };

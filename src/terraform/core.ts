@@ -52,3 +52,8 @@ export function findOldCore(
   }
   return readsAsLegacy ? { minor: 11, evidence: "syntax", at: legacy } : undefined;
 }
+
+/** Terraform 0.13 gave providers a `source`, and `required_providers` its present form. */
+export function predatesSources({ oldCore }: { oldCore?: OldCore }): boolean {
+  return oldCore !== undefined && oldCore.minor < 13;
+}

@@ -54,3 +54,8 @@ export function engineOf(address: string): Engine | undefined {
 export function shortName(address: string): string {
   return engineOf(address) ? address.slice(address.indexOf("/") + 1) : address;
 }
+
+/** The ways in which a user may name a provider: whole, without a public registry, or by its type alone. */
+export function namesOf(address: string): string[] {
+  return [address, shortName(address), typeOf(address)];
+}

@@ -6,6 +6,7 @@ import { judgeSyntax, type Verdict } from "../hcl/hcl2json.js";
 import type { Fault } from "../hcl/syntax.js";
 import type { Configuration } from "./configuration.js";
 import type { ConfigFile } from "./config-file.js";
+import { UNRESOLVED } from "./requirement.js";
 
 /** Adds each configuration's syntax errors to its trail. `isSuspect` names the files to judge even if they read well. */
 export async function checkSyntax(
@@ -18,8 +19,9 @@ export async function checkSyntax(
     for (const file of files) {
       const { source, fault, legacyAt, name } = file;
       if (!fault && legacyAt === undefined && !withProblems.has(source) && !isSuspect(source.path)) continue;
-      // hcl2json reads neither JSON nor Terraform 0.11, and must never see a file past the limits.
-      const isOurs = fault?.certain || name.endsWith(".json") || oldCore?.minor === 11;
+      // hcl2json reads no JSON, no Terraform 0.11 and no text with placeholders, and must never see a file past the limits.
+      const isPartial = source.origin !== undefined && source.text.includes(UNRESOLVED);
+      const isOurs = fault?.certain || name.endsWith(".json") || oldCore?.minor === 11 || isPartial;
       const verdict = isOurs ? undefined : await cached(verdicts, file, () => judgeSyntax(source));
       const error = errorIn(file, verdict);
       if (error) {

@@ -16,8 +16,3 @@ export function usableLock({ lock }: Root): Lock | undefined {
 export function lacksLock(root: Root): boolean {
   return root.providers.size > 0 && !root.lock && !root.hasUnreadLock && root.unit?.keepsLock !== false;
 }
-
-/** Terraform 0.13 gave providers a `source`, and `required_providers` its present form. */
-export function predatesSources({ oldCore }: Configuration): boolean {
-  return oldCore !== undefined && oldCore.minor < 13;
-}
