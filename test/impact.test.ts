@@ -155,3 +155,14 @@ test("a preview lists the roots by their work, and reports nothing but the upgra
   expect(roots.map(({ path }) => path)).toEqual(["c", "b", "a"]);
   expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(["upgrade-breaks", "provider-major-upgrade"]));
 });
+
+test("a map whose elements change shape breaks the old elements only", async () => {
+  const aws = upgrade("aws", "5.100.0", "6.0.0");
+  const blueprint = (value) => ({
+    "main.tf": `resource "aws_datazone_environment_blueprint_configuration" "a" {\nregional_parameters = ${value}\n}\n`,
+  });
+  expect(await aws(blueprint('{ a = { b = "c" } }'))).toEqual([
+    "upgrade-breaks aws_datazone_environment_blueprint_configuration.a 2",
+  ]);
+  expect(await aws(blueprint("{ a = var.a }"))).toEqual([]);
+});

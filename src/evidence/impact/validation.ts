@@ -86,7 +86,12 @@ function fitsShape(value: Expression, shape: Shape, element?: Shape): boolean | 
   if (value.kind === "tuple") {
     return familyOf(shape) === "sequence" && !value.items.some((item) => element && fitsShape(item, element) === false);
   }
-  if (value.kind === "object") return familyOf(shape) === "mapping";
+  if (value.kind === "object") {
+    return (
+      familyOf(shape) === "mapping" &&
+      !value.entries.some((entry) => element && fitsShape(entry.value, element) === false)
+    );
+  }
   const isText = value.kind === "template" && value.parts.some((part) => part.kind === "literal" && part.value !== "");
   if (value.kind !== "literal") return isText ? familyOf(shape) === "primitive" : undefined;
   if (value.value === null || shape === "string") return true;
