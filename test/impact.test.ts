@@ -132,6 +132,15 @@ describe("what was checked", () => {
     expect(gaps.map((gap) => gap.code)).toContain("no-provider-facts");
   });
 
+  test("deleting the lock is judged as a move to the newest version allowed", async () => {
+    const files = {
+      ...pinnedTo("aws", "5.100.0"),
+      "versions.tf": settings({ aws: ">= 5.0" }),
+      "main.tf": 'resource "aws_eip" "a" {\n  vpc = true\n}\n',
+    };
+    expect(impacts(await pullRequest(files, { ".terraform.lock.hcl": null }))).toEqual(["upgrade-breaks aws_eip.a 2"]);
+  });
+
   test("a move within a major is not blamed for what the next major does", async () => {
     const found = await upgrade(
       "azurerm",

@@ -1,6 +1,6 @@
 // Finds facts for each upgrade, bundled or from a live probe, and says what they leave unchecked.
 import type { RootDiff } from "../../changes/diff.js";
-import { describeChoice, type ProviderChange, type ProviderState } from "../../changes/providers.js";
+import { describeChoice, isVersionChange, type ProviderChange, type ProviderState } from "../../changes/providers.js";
 import { cached, groupBy, unique } from "../../common/collections.js";
 import { globMatcher } from "../../common/globs.js";
 import type { Settings } from "../../common/request.js";
@@ -8,7 +8,7 @@ import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import { isFullyRead } from "../../terraform/configuration.js";
 import { shortName } from "../../terraform/provider-address.js";
-import { highest } from "../../terraform/range.js";
+
 import { bundledFacts } from "../facts/bundled.js";
 import type { ProviderFacts } from "../facts/types.js";
 import { analyse, type AnalysisCache } from "./analyse.js";
@@ -52,14 +52,9 @@ export async function gatherImpact(diffs: RootDiff[], settings: Settings): Promi
 
 function upgradesIn(diff: RootDiff): Upgrade[] {
   return diff.providers.flatMap((change) => {
-    const { before, after, move } = change;
-    if (!before || !after) return [];
-    // Without a lock a root runs the newest version allowed, so a new upper bound is a new version.
-    const ceilingOf = ({ version, terms }: ProviderState): string | undefined => (version ?? highest(terms))?.text;
-    const floats = !before.entry && !after.entry && ceilingOf(before) !== ceilingOf(after);
-    return move || floats || diff.isPreview
-      ? [{ diff, change, before, after, subjects: subjectsOf(diff.head, after.address) }]
-      : [];
+    const { before, after } = change;
+    if (!before || !after || !(diff.isPreview ?? isVersionChange(change))) return [];
+    return [{ diff, change, before, after, subjects: subjectsOf(diff.head, after.address) }];
   });
 }
 
