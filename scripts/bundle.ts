@@ -38,6 +38,8 @@ const worker = await build({
   outfile: "dist/hcl2json/lib/worker.cjs",
   format: "cjs",
   external: ["performance"],
+  // Parsing needs only readFile of it.
+  alias: { "fs-extra": "node:fs/promises" },
 });
 
 const metafiles: Metafile[] = [product.metafile, worker.metafile];

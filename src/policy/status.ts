@@ -17,7 +17,7 @@ export function observeWithStatus(
       if (observation.status === "new" && isShared(observation) && existedElsewhere(observation))
         observation.status = "worsened";
     }
-    return [...standing, ...observer.change(diff)];
+    return base ? [...standing, ...observer.change(diff)] : standing;
   });
   const inStrays = strays.flatMap((stray) => {
     const old = base?.directories.has(stray.path) ? observer.validity(base.configurationAt(stray.path)) : [];

@@ -1,6 +1,6 @@
 import { code, listOf } from "../common/wording.js";
 import { describePosition } from "../hcl/source.js";
-import { formatConstraint, parseConstraint, type Term } from "../terraform/constraint.js";
+import { allTerms, formatConstraint, parseConstraint, type Term } from "../terraform/constraint.js";
 import { lowest } from "../terraform/range.js";
 import type { ConstraintText } from "../terraform/requirement.js";
 import type { Hit, RootRule } from "./rule.js";
@@ -22,6 +22,7 @@ export const constraintConflict: RootRule = function* ({ providers, modules }) {
 
 function conflicts(all: Side[], name: string, about: Pick<Hit, "subject" | "provider">): Hit[] {
   const sides = culprits(all);
+  if (!sides.length) return [];
   const described = sides.map(
     ({ written, terms = [] }) => `${code(formatConstraint(terms))} (${code(describePosition(written))})`,
   );
@@ -37,7 +38,7 @@ function conflicts(all: Side[], name: string, about: Pick<Hit, "subject" | "prov
 
 /** The fewest constraints that cannot hold together; none if all can. */
 function culprits(all: Side[]): Side[] {
-  const conflict = (sides: Side[]): boolean => !lowest(sides.flatMap(({ terms = [] }) => terms));
+  const conflict = (sides: Side[]): boolean => !lowest(allTerms(sides));
   if (!conflict(all)) return [];
   // One of each text, so that a thousand modules which agree cost no more than one.
   let needed = [...new Map(all.toReversed().map((side) => [side.written.text, side])).values()].reverse();

@@ -1,19 +1,25 @@
+import { perObject } from "../common/collections.js";
 import type { Edit } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { insertAfterLine, removeRange } from "../hcl/edits.js";
 import { type Position, Source } from "../hcl/source.js";
 import { LOCK_FILE } from "../terraform/file-names.js";
-import type { RootRule } from "./rule.js";
+import type { IgnorePattern } from "../tree/gitignore.js";
+import type { Hit, RootRule } from "./rule.js";
 import { lacksLock } from "./support/roots.js";
 
 export const lockIgnored: RootRule = function* (root, { standards }, base) {
   if (standards.lockFiles === "optional" || !lacksLock(root) || !root.ignoredBy || root.oldCore || base?.lock) return;
-  const { file, text, line, pattern, hidesDirectory } = root.ignoredBy;
+  yield hitOn(root.ignoredBy);
+};
+
+/** One pattern may serve thousands of roots. */
+const hitOn = perObject(({ file, text, line, pattern, hidesDirectory }: IgnorePattern): Hit => {
   const source = new Source(file, text);
   const at = { source, start: source.offsetOf(line) };
   const isOnlyForLocks = /\.lock\.hcl\*?$/.test(pattern);
   const edit = isOnlyForLocks || hidesDirectory ? "Remove this line" : `Add ${code(`!${LOCK_FILE}`)} after this line`;
-  yield {
+  return {
     at,
     subject: pattern,
     title: `${code(pattern)} keeps lock files out of git`,
@@ -22,7 +28,7 @@ export const lockIgnored: RootRule = function* (root, { standards }, base) {
     fix: () =>
       hidesDirectory ? [] : [isOnlyForLocks ? removeLine(at) : insertAfterLine(source, at.start, [`!${LOCK_FILE}`])],
   };
-};
+});
 
 function removeLine({ source, start }: Position): Edit {
   const from = source.text.indexOf(source.lineText(start), start);

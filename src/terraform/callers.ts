@@ -11,11 +11,14 @@ import { readTests, testDirectory } from "./test-files.js";
 export function mayReachOut(directory: string, files: Files): boolean {
   const { tree } = files;
   if (tree.list(testDirectory(directory)).size) return true;
-  return [...tree.list(directory)].some(([name, entry]) => {
-    if (!isConfiguration(name))
-      return isTest(name) || UNIT_FILES.includes(name) || (name === LOCK_FILE && entry.kind === "symlink");
-    return entry.kind === "symlink" || name.endsWith(".json") || files.mayCallLocally(entry);
-  });
+  for (const [name, entry] of tree.list(directory)) {
+    const isLink = entry.kind === "symlink";
+    const reaches = isConfiguration(name)
+      ? isLink || name.endsWith(".json") || files.mayCallLocally(entry)
+      : isTest(name) || UNIT_FILES.includes(name) || (name === LOCK_FILE && isLink);
+    if (reaches) return true;
+  }
+  return false;
 }
 
 /** The other directories that a module, a unit or their tests name as a source. */

@@ -16,7 +16,7 @@ export interface OldCore {
 }
 
 export function coreTerms(module: Module): Term[] {
-  return module.coreConstraints.flatMap(({ text }) => parseConstraint(text ?? "", "module") ?? []);
+  return concatMap(module.coreConstraints, ({ text }) => parseConstraint(text ?? "", "module") ?? []);
 }
 
 /** `isRecent`: something beside the modules, such as a lock file, rules out Terraform 0.11. */
@@ -27,7 +27,7 @@ export function findOldCore(
   problems: Problem[],
 ): OldCore | undefined {
   if (modules[0]?.engine !== "terraform") return undefined;
-  const terms = modules.flatMap(coreTerms);
+  const terms = concatMap(modules, coreTerms);
   // A version file further up may serve other roots, so it counts only where this one admits it.
   if (selected?.engine === "terraform" && selected.version && admits(terms, selected.version)) {
     const { major, minor } = selected.version;
@@ -45,7 +45,7 @@ export function findOldCore(
     isRecent || modules.some(({ requirements }) => requirements.size) || files.some(({ body }) => body.modern);
   const readsAsLegacy = legacy && bottom?.major === 0 && bottom.minor < 12 && !isLater();
 
-  for (const constraint of modules.flatMap((module) => module.coreConstraints)) {
+  for (const constraint of concatMap(modules, (module) => module.coreConstraints)) {
     const top = highest(parseConstraint(constraint.text ?? "", "module") ?? []);
     if (top?.major !== 0 || top.minor >= 14) continue;
     return { minor: readsAsLegacy ? 11 : Math.max(top.minor, 11), evidence: "required_version", at: constraint };

@@ -51,7 +51,7 @@ export class VersionFiles {
 
 /** The engine that a directory's own files point to, if they do. */
 export function engineOfDirectory(directory: string, lock: Lock | undefined, loader: Loader): Engine | undefined {
-  const names = loader.files.names(directory).filter(isConfiguration);
+  const names = loader.files.names(directory, isConfiguration);
   // Terraform would find nothing to read here, whatever wrote the lock.
   if (names.length && names.every(isOpenTofuOnly)) return "opentofu";
   const locked =

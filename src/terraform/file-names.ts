@@ -16,9 +16,11 @@ const TEST = /^[^.].*\.(tf|tofu)test\.(hcl|json)$/s;
 const OPENTOFU_ONLY = /\.tofu(\.json|test\.hcl|test\.json)?$/;
 const VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/s;
 
-export const isConfiguration = (name: string): boolean => CONFIGURATION.test(name);
-export const isTest = (name: string): boolean => TEST.test(name);
-export const isOpenTofuOnly = (name: string): boolean => OPENTOFU_ONLY.test(name);
+// Nearly every name ends in .tf, and needs no pattern.
+export const isConfiguration = (name: string): boolean =>
+  name.endsWith(".tf") ? name[0] !== "." : CONFIGURATION.test(name);
+export const isTest = (name: string): boolean => !name.endsWith(".tf") && TEST.test(name);
+export const isOpenTofuOnly = (name: string): boolean => !name.endsWith(".tf") && OPENTOFU_ONLY.test(name);
 export const isOverride = (name: string): boolean =>
   name.includes("override") && /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
 /** A variables file that the engine loads without being told to. */
@@ -26,6 +28,7 @@ export const isVariables = (name: string): boolean => VARIABLES.test(name);
 
 /** Whether loading a root could ask for a file of this name. */
 export function isReadable(name: string): boolean {
+  if (name.endsWith(".tf")) return true;
   return (
     /\.(tf|tofu|tfvars|hcl)(\.json)?$|test\.json$|^\.git(ignore|modules)$/.test(name) || VERSION_FILES.includes(name)
   );

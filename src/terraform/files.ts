@@ -31,9 +31,11 @@ export class Files {
     private readonly shared: FileCache,
   ) {}
 
-  /** The names in a directory. */
-  names(directory: string): string[] {
-    return [...this.tree.list(directory).keys()];
+  /** The names in a directory that pass a test. */
+  names(directory: string, isWanted: (name: string) => boolean): string[] {
+    const names: string[] = [];
+    for (const name of this.tree.list(directory).keys()) if (isWanted(name)) names.push(name);
+    return names;
   }
 
   /** A file of a directory whose listing is on the trail already, which covers all but a symlink's target. */

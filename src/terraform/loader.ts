@@ -41,7 +41,7 @@ export class Loader {
   open(directory: string, engine: Engine, isWanted: (name: string) => boolean, trail: Trail): ConfigFile[] {
     trail.inputs.push(`${directory}/`);
     const listing = this.tree.list(directory);
-    return visibleTo(engine, this.files.names(directory).filter(isWanted))
+    return visibleTo(engine, this.files.names(directory, isWanted))
       .map((name) => listing.get(name))
       .map((entry) => entry && this.files.openListed(entry, trail))
       .filter((file) => file !== undefined);

@@ -54,7 +54,7 @@ export class Repository {
     for (const directory of tree.directories()) {
       const listing = tree.list(directory);
       const isUnit = UNIT_FILES.some((name) => listing.has(name));
-      if (!(isUnit || [...listing.keys()].some(isConfiguration)) || !this.isOwn(directory)) continue;
+      if (!(isUnit || this.loader.files.names(directory, isConfiguration).length) || !this.isOwn(directory)) continue;
       found.push(directory);
       if (isUnit) for (const above of ancestry(directory).slice(1)) this.aboveUnits.add(above);
     }
@@ -106,7 +106,7 @@ export class Repository {
     if (!this.directories.has(path) || this.layout.isExcluded(path)) return undefined;
     const { module, unit, lock, hasUnreadLock } = this.siteAt(path);
     if (this.layout.isNamedRoot(path)) return "certain";
-    if (!unit && !this.loader.files.names(path).some(isConfiguration)) return undefined;
+    if (!unit && !module.files.length && !this.loader.files.names(path, isConfiguration).length) return undefined;
     const confidence = confidenceOf({
       path,
       isUnit: unit !== undefined,

@@ -1,6 +1,8 @@
-import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { childOf } from "../common/paths.js";
 import { type Entry, type FileSource, MAX_FILE_BYTES } from "./source.js";
+
+const SMALL_FILE = Buffer.allocUnsafe(64 * 1024);
 
 /** Directories that tools fill with other people's code. */
 export function isInToolDirectory(path: string): boolean {
@@ -28,10 +30,10 @@ export function readFromDisk(top: string, { path, kind }: Entry): Buffer | "too-
   if (kind === "symlink") return readlinkSync(`${top}/${path}`, "buffer");
   const descriptor = openSync(`${top}/${path}`, "r");
   try {
-    const { size } = fstatSync(descriptor);
-    if (size > MAX_FILE_BYTES) return "too-large";
-    const bytes = Buffer.allocUnsafe(size);
-    return bytes.subarray(0, readSync(descriptor, bytes));
+    // Nearly every file fits in one read, which spares asking for its size.
+    const length = readSync(descriptor, SMALL_FILE, 0, SMALL_FILE.length, 0);
+    if (length < SMALL_FILE.length) return Buffer.from(SMALL_FILE.subarray(0, length));
+    return fstatSync(descriptor).size > MAX_FILE_BYTES ? "too-large" : readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -14,13 +14,17 @@ export interface IgnorePattern {
 }
 
 interface Rules {
-  matcher: Ignore;
   text: string;
   lines: string[];
+  /** For each line, a piece that any path it matches must hold. */
+  musts: string[];
+  /** By the lines that they are made of. */
+  matchers: Map<string, Ignore>;
 }
 
 /** The committed `.gitignore` files of a tree. */
 export class Gitignore {
+  private readonly patterns = new Map<string, IgnorePattern>();
   private readonly files = new Map<string, Rules>();
 
   constructor(private readonly tree: Tree) {}
@@ -32,12 +36,20 @@ export class Gitignore {
       if (file === undefined) continue;
       const rules = cached(this.files, file, () => this.read(file));
       const relative = directory === "." ? path : path.slice(directory.length + 1);
-      const verdict = rules.matcher.test(relative);
+      const matcher = matcherFor(rules, relative);
+      const verdict = matcher.test(relative);
       if (verdict.unignored) return undefined;
       if (!verdict.ignored) continue;
       const line = Number(verdict.rule?.mark ?? 1);
-      const hidesDirectory = relative.includes("/") && rules.matcher.ignores(`${parentOf(relative)}/`);
-      return { file, text: rules.text, line, pattern: rules.lines[line - 1]?.trim() ?? "", hidesDirectory };
+      const hidesDirectory = relative.includes("/") && matcher.ignores(`${parentOf(relative)}/`);
+      const pattern = rules.lines[line - 1]?.trim() ?? "";
+      return cached(this.patterns, `${line} ${hidesDirectory} ${file}`, () => ({
+        file,
+        text: rules.text,
+        line,
+        pattern,
+        hidesDirectory,
+      }));
     }
     return undefined;
   }
@@ -45,8 +57,17 @@ export class Gitignore {
   private read(file: string): Rules {
     const text = this.tree.text(file) ?? "";
     const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
-    const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
-    lines.forEach((pattern, index) => matcher.add({ pattern, mark: String(index + 1) }));
-    return { matcher, text, lines };
+    const musts = lines.map((line) => /[\w.-]{2,}/.exec(line.replace(/[[\\].*/, ""))?.[0] ?? "");
+    return { text, lines, musts, matchers: new Map() };
   }
+}
+
+/** Trying every pattern on every directory above every root is slow, and few patterns could match at all. */
+function matcherFor({ lines, musts, matchers }: Rules, path: string): Ignore {
+  const indexes = [...lines.keys()].filter((index) => lines[index] && path.includes(musts[index] ?? ""));
+  return cached(matchers, indexes.join(), () => {
+    const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
+    for (const index of indexes) matcher.add({ pattern: lines[index] ?? "", mark: String(index + 1) });
+    return matcher;
+  });
 }
