@@ -2,7 +2,10 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { review } from "../src/index.js";
+import { BlobStore } from "../src/tree/blobs.js";
+import { commitSource, commitTrees } from "../src/tree/commit.js";
 import { decode, encode } from "../src/tree/encoding.js";
+import { Tree } from "../src/tree/tree.js";
 import { audit, brief, commit, git, pullRequest, repository, writeFiles } from "./support/scratch.js";
 import { lock, root, settings, under } from "./support/terraform.js";
 
@@ -137,4 +140,28 @@ test("a tracked directory that became a symlink to the outside is not read throu
   writeFiles(path.dirname(directory), { "outside/versions.tf": 'provider "private" {}\n' });
   writeFiles(directory, { a: { symlink: "../outside" } });
   expect((await check(directory)).roots).toEqual([]);
+});
+
+test("a base that is made from the difference is the same as one that is listed whole", async () => {
+  const directory = repository(
+    {
+      "a/b/c.tf": "1",
+      "a/d.tf": "1",
+      "gone/deep/e.tf": "1",
+      f: "file",
+      "same/link": { symlink: "../a/d.tf" },
+      "g.tf": { symlink: "f" },
+    },
+    { "a/d.tf": "2", gone: null, f: null, "f/now.tf": "1", "new/deep/h.tf": "1", "g.tf": "plain" },
+  );
+  const store = new BlobStore(directory);
+  const describe = (tree) => [...tree.directories()].sort().map((name) => [name, new Map(tree.list(name))]);
+  const [[, derived], listed] = [
+    await commitTrees(store, "HEAD", "HEAD~"),
+    await Tree.open(await commitSource(store, "HEAD~")),
+  ];
+  expect(describe(derived)).toEqual(describe(listed));
+  expect(derived.entries).toEqual(listed.entries);
+  expect(new Set(derived.symlinks)).toEqual(new Set(listed.symlinks));
+  expect(["g.tf", "same/link"].map((name) => derived.resolve(name).path)).toEqual(["f", "a/d.tf"]);
 });

@@ -5,24 +5,29 @@ import type { Tree } from "../tree/tree.js";
 
 /** The paths whose content differs. */
 export async function changedPaths(base: Tree, head: Tree): Promise<Set<string>> {
-  await base.load(
-    [...head.entries.values()].filter(({ id, path }) => !id && isReadable(nameOf(path))).map(({ path }) => path),
-  );
   const changed = new Set<string>();
-  for (const entry of head.entries.values()) {
-    const before = base.entries.get(entry.path);
-    if (!before || before.kind !== entry.kind || differs(before, entry, base, head)) changed.add(entry.path);
+  const edited: [before: Entry, after: Entry][] = [];
+  for (const directory of new Set([...head.directories(), ...base.directories()])) {
+    const [olds, news] = [base.list(directory), head.list(directory)];
+    if (olds === news) continue;
+    for (const [name, { path }] of olds) if (!news.has(name)) changed.add(path);
+    for (const [name, after] of news) {
+      const before = olds.get(name);
+      if (before?.kind === "file" && after.kind === "file" && !after.id && isReadable(name))
+        edited.push([before, after]);
+      else if (before?.kind !== after.kind || !after.id || before.id !== after.id) changed.add(after.path);
+    }
   }
-  for (const path of base.entries.keys()) if (!head.entries.has(path)) changed.add(path);
-  return changed;
-}
-
-function differs(before: Entry, after: Entry, base: Tree, head: Tree): boolean {
-  if (before.id && after.id) return before.id !== after.id;
-  if (after.kind !== "file" || !isReadable(nameOf(after.path))) return true;
+  for (const path of [...base.submodules, ...head.submodules]) {
+    if (base.entries.get(path)?.id !== head.entries.get(path)?.id) changed.add(path);
+  }
   // An edit in the work tree may have put the base's content back.
-  const [old, current] = [base.read(before), head.read(after)];
-  return old === "too-large" || current === "too-large" || !old.equals(current);
+  await base.load(edited.map(([{ path }]) => path));
+  for (const [before, after] of edited) {
+    const [old, current] = [base.read(before), head.read(after)];
+    if (old === "too-large" || current === "too-large" || !old.equals(current)) changed.add(after.path);
+  }
+  return changed;
 }
 
 /** The changed paths and the directory listings that they change, in the form of a trail's inputs. */

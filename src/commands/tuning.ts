@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 
 const FLAGS =
-  "--no-turbo-inlining --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --semi-space-growth-factor=16";
+  "--no-turbo-inlining --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --semi-space-growth-factor=16 --heap-growing-percent=300";
 
 /** V8 complains of a flag that it does not know, so only the versions that were measured get any. */
 const FLAGS_BY_NODE: Record<number, string | undefined> = { 20: `${FLAGS} --interrupt-budget=500000`, 24: FLAGS };

@@ -46,13 +46,18 @@ function batchReader(blobs: Map<string, Content>): (chunk: Buffer) => void {
       const newline = chunk.indexOf(10, at);
       header += chunk.toString("latin1", at, newline < 0 ? chunk.length : newline);
       if (newline < 0) return;
-      const [id = "", , sizeText] = header.split(" ");
+      const id = header.slice(0, header.indexOf(" "));
+      const size = Number(header.slice(header.lastIndexOf(" ") + 1));
       header = "";
       at = newline + 1;
-      if (sizeText === undefined) continue;
-      const size = Number(sizeText);
-      current = { content: size > MAX_FILE_BYTES ? "too-large" : Buffer.allocUnsafe(size), size, seen: 0 };
-      blobs.set(id, current.content);
+      if (Number.isNaN(size)) continue;
+      if (at + size < chunk.length) {
+        blobs.set(id, chunk.subarray(at, at + size));
+        at += size + 1;
+      } else {
+        current = { content: size > MAX_FILE_BYTES ? "too-large" : Buffer.allocUnsafe(size), size, seen: 0 };
+        blobs.set(id, current.content);
+      }
     }
   };
 }

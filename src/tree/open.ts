@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { UserError } from "../common/errors.js";
 import { BlobStore } from "./blobs.js";
-import { commitSource } from "./commit.js";
+import { commitSource, commitTrees } from "./commit.js";
 import { directorySource } from "./directory.js";
 import { askGit } from "./git.js";
 import { Tree } from "./tree.js";
@@ -55,11 +55,11 @@ export async function openTrees(directory: string, refs: { base?: string; head?:
       `${refs.base} and ${refs.head ?? "HEAD"} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
     );
   }
-  const [head, base] = await Promise.all([
-    refs.head === undefined ? workTreeSource(store) : commitSource(store, headCommit),
-    commitSource(store, mergeBase),
-  ]);
-  return { ...place, head: await Tree.open(head), base: await Tree.open(base) };
+  const [head, base] =
+    refs.head === undefined
+      ? [await Tree.open(await workTreeSource(store)), await Tree.open(await commitSource(store, mergeBase))]
+      : await commitTrees(store, headCommit, mergeBase);
+  return { ...place, head, base };
 }
 
 export async function commitOf(top: string, ref: string): Promise<string> {

@@ -120,9 +120,33 @@ export class Tree {
     return { kind: isFile ? "file" : this.children.has(current) ? "directory" : "missing", path: current, links };
   }
 
+  /**
+   * Another commit of the same repository, from the entries that differ (undefined for one that it lacks). The
+   * listings of all other directories are shared. Neither tree may have submodules.
+   */
+  async withEntries(changes: ReadonlyMap<string, Entry | undefined>): Promise<Tree> {
+    const touched = new Set(Array.from(changes.keys(), parentOf));
+    const kept = [...touched]
+      .flatMap((directory) => [...this.list(directory).values()])
+      .filter(({ path }) => !changes.has(path));
+    const tree = new Tree({
+      ...this.source,
+      entries: [...kept, ...changes.values()].filter((entry) => entry !== undefined),
+    });
+    await this.source.prefetch(tree.symlinks);
+    this.children.forEach((listing, directory) => {
+      if (touched.has(directory) || !listing.size) return;
+      tree.directory(directory);
+      tree.children.set(directory, listing);
+    });
+    this.entries.forEach((entry, path) => changes.has(path) || tree.entries.set(path, entry));
+    for (const link of this.symlinks) if (!touched.has(parentOf(link.path))) tree.symlinks.push(link);
+    return tree;
+  }
+
   /** The same tree with some files' contents replaced or added. */
   async withFiles(files: ReadonlyMap<string, Buffer>): Promise<Tree> {
-    const kept = this.source.entries.filter(({ path }) => !files.has(path));
+    const kept = [...this.entries.values()].filter(({ path }) => !files.has(path));
     return Tree.open({
       entries: [...kept, ...Array.from(files.keys(), (path): Entry => ({ path, kind: "file" }))],
       prefetch: (entries) => this.source.prefetch(entries.filter(({ path }) => !files.has(path))),
