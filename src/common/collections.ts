@@ -29,7 +29,8 @@ export function byText(a: string, b: string): number {
 
 /** The items whose key an earlier item has. */
 export function repeats<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  return items.length < 2 ? [] : [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(1));
+  const seen = new Set<unknown>();
+  return items.filter((item) => seen.size === seen.add(keyOf(item)).size);
 }
 
 /** A function that computes its result once for each object. */

@@ -19,7 +19,14 @@ import type { Source } from "./source.js";
 import { type Block, type Body, checkDepth, MAX_DEPTH, type ParsedFile, Trip } from "./syntax.js";
 import { unescape } from "./template.js";
 
-const PLAIN_NAME = /[a-zA-Z_][\w-]*(?=[ \t=])/y;
+/** `labels` is undefined for an attribute. */
+interface Head {
+  name: string;
+  labels: string[] | undefined;
+}
+
+const PLAIN_HEAD = /([a-zA-Z_][\w-]*)(?: *(=) (?=["\w[{(])|(?: "([\w-]+)"(?: "([\w-]+)")?)? \{)/y;
+const LONE_STRING = /"[^"\\\n{]*"(?=\n)/y;
 const OPERATORS = "+-*/%!<>=&|?:.";
 
 /** Fills `file` as it goes, so that what came before a Trip is kept. */
@@ -46,7 +53,11 @@ class Reader extends Scanner {
 
   /** Reads up to a closing brace or the end of the file, leaving out what `unwanted` matches. */
   readBody(body: Body, depth: number, unwanted: RegExp | undefined, onOneLine = false): void {
-    for (this.skipTo(unwanted); this.at < this.text.length && this.peek() !== CLOSE_BRACE; this.skipTo(unwanted)) {
+    for (
+      this.skipTo(unwanted, depth);
+      this.at < this.text.length && this.peek() !== CLOSE_BRACE;
+      this.skipTo(unwanted, depth)
+    ) {
       const isAttribute = this.readItem(body, depth, unwanted);
       this.skipSpace();
       // HCL 2 ends each item at a line end. Its one exception is `block { name = value }`.
@@ -57,47 +68,64 @@ class Reader extends Scanner {
     }
   }
 
-  /** Moves to the next item. */
-  private skipTo(unwanted: RegExp | undefined): void {
-    if (unwanted && (this.at === 0 || this.peek() === NEWLINE)) this.skip(unwanted);
+  /** Moves to the next item. What is skimmed nests a little deeper, and must not slip past the limit. */
+  private skipTo(unwanted: RegExp | undefined, depth: number): void {
+    if (unwanted && depth + 2 < MAX_DEPTH && (this.at === 0 || this.peek() === NEWLINE)) this.skip(unwanted);
     this.skipLines();
   }
 
+  /** Says whether the item was an attribute. */
   private readItem(body: Body, depth: number, unwanted: RegExp | undefined): boolean {
     const { source, at: start } = this;
+    const { name, labels } = this.readPlainHead() ?? this.readHead();
+    if (!labels) {
+      const valueStart = this.at;
+      body.attributes.push({ source, start, name, valueStart, end: this.skipExpression(depth) });
+      return true;
+    }
+    checkDepth(depth + 1, start);
+    const bodyStart = this.at;
+    const block: Block = { source, start, type: name, labels, attributes: [], blocks: [], bodyStart, end: bodyStart };
+    body.blocks.push(block);
+    this.skipSpace();
+    this.readBody(block, depth + 1, depth ? unwanted : this.unwantedIn(name), this.peek() !== NEWLINE);
+    if (this.peek() !== CLOSE_BRACE) throw new Trip(start, "This block is never closed.");
+    block.end = ++this.at;
+    return false;
+  }
+
+  private unwantedIn(type: string): RegExp | undefined {
+    return this.interest?.whole.has(type) ? undefined : this.interest?.plainLines;
+  }
+
+  /** What `readHead` would return, in one step, for an item that is written as `terraform fmt` writes it. */
+  private readPlainHead(): Head | undefined {
+    PLAIN_HEAD.lastIndex = this.at;
+    const match = PLAIN_HEAD.exec(this.text);
+    if (!match) return undefined;
+    this.at = PLAIN_HEAD.lastIndex;
+    const { 1: name = "", 2: equals, 3: first, 4: second } = match;
+    return { name, labels: equals ? undefined : second && first ? [first, second] : first ? [first] : [] };
+  }
+
+  /** Reads up to an attribute's value, or to just past a block's opening brace. */
+  private readHead(): Head {
+    const start = this.at;
     if (this.peek() === QUOTE) this.markLegacy();
     const name = this.readName();
     this.skipSpace();
     if (this.peek() === EQUALS) {
       this.at++;
       this.skipToToken();
-      const valueStart = this.at;
-      body.attributes.push({ source, start, name, valueStart, end: this.skipExpression(depth) });
-      return true;
+      return { name, labels: undefined };
     }
     const labels: string[] = [];
     for (this.skipToToken(); this.peek() !== OPEN_BRACE; this.skipToToken()) {
       if (!this.atName()) throw new Trip(start, "An argument needs = after its name, and a block needs {.");
       labels.push(this.readName());
     }
-    checkDepth(depth + 1, start);
-    const bodyStart = ++this.at;
-    const block: Block = { source, start, type: name, labels, attributes: [], blocks: [], bodyStart, end: bodyStart };
-    body.blocks.push(block);
-    this.skipSpace();
-    // What is skimmed nests up to two deeper, and must not slip past the limit.
-    const inner =
-      depth + 3 >= MAX_DEPTH
-        ? undefined
-        : depth
-          ? unwanted
-          : this.interest?.whole.has(name)
-            ? undefined
-            : this.interest?.plainLines;
-    this.readBody(block, depth + 1, inner, this.peek() !== NEWLINE);
-    if (this.peek() !== CLOSE_BRACE) throw new Trip(start, "This block is never closed.");
-    block.end = ++this.at;
-    return false;
+    this.at++;
+    return { name, labels };
   }
 
   /** HCL 1 lets a line end anywhere between tokens. */
@@ -114,7 +142,7 @@ class Reader extends Scanner {
 
   private readName(): string {
     const start = this.at;
-    if (this.skip(PLAIN_NAME)) return this.text.slice(start, this.at);
+
     if (!this.atName()) throw new Trip(start, "An argument or a block was expected here.");
     if (this.peek() === QUOTE) {
       this.skipString(0);
@@ -126,6 +154,7 @@ class Reader extends Scanner {
 
   /** Skips to the end of an attribute's value, and returns where its last token ends. */
   private skipExpression(depth: number): number {
+    if (this.skip(LONE_STRING)) return this.at;
     let end = this.at;
     let complete = false;
     for (; ; this.skipSpace()) {

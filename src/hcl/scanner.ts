@@ -5,6 +5,7 @@ import { checkDepth, Trip } from "./syntax.js";
 
 export const END = -1;
 export const NEWLINE = 10;
+const SPACE = 32;
 export const QUOTE = 34;
 const HASH = 35;
 const DOLLAR = 36;
@@ -82,8 +83,10 @@ export class Scanner {
 
   /** Skips spaces and comments, and stops at a line end. */
   skipSpace(blank = SPACES): void {
-    do this.skip(blank);
-    while (this.skipComment());
+    do {
+      const char = this.peek();
+      if (char <= SPACE && (char !== NEWLINE || blank === BLANKS)) this.skip(blank);
+    } while (this.skipComment());
   }
 
   skipLines(): void {

@@ -1,7 +1,8 @@
+import { perObject } from "../common/collections.js";
 import { code, shorten } from "../common/wording.js";
 import type { RemoteCall } from "../terraform/calls.js";
 import { parseConstraint } from "../terraform/constraint.js";
-import { looksFixed } from "../terraform/module-source.js";
+import { looksFixed, type RemoteSource } from "../terraform/module-source.js";
 import { lowest, widthOf } from "../terraform/range.js";
 import type { RootRule, Standards } from "./rule.js";
 
@@ -10,7 +11,8 @@ type Advice = [cause: string, remedy: string] | undefined;
 export const moduleUnpinned: RootRule = function* ({ remoteCalls }, { standards }) {
   for (const call of remoteCalls) {
     const { address, source, sourceAt, version } = call;
-    const [cause, remedy] = (source.kind === "registry" ? registryAdvice(call, standards) : revisionAdvice(call)) ?? [];
+    const [cause, remedy] =
+      (source.kind === "registry" ? registryAdvice(call, standards) : revisionAdvice(source)) ?? [];
     if (!cause || !remedy) continue;
     yield {
       at: version?.at ?? sourceAt,
@@ -41,7 +43,7 @@ function registryAdvice({ source, version }: RemoteCall, { modules }: Standards)
   ];
 }
 
-function revisionAdvice({ source: { kind, id, revision } }: RemoteCall): Advice {
+const revisionAdvice = perObject(({ kind, id, revision }: RemoteSource): Advice => {
   // A git path that starts with a dot is this repository, at the commit under review.
   if (kind === "archive" || id.startsWith("git::.") || (revision && looksFixed(revision))) return undefined;
   const parameter = kind === "oci" ? "?tag= or ?digest=" : id.startsWith("hg::") ? "?rev=" : "?ref=";
@@ -49,4 +51,4 @@ function revisionAdvice({ source: { kind, id, revision } }: RemoteCall): Advice 
     ? `follows ${code(shorten(revision, 80))}, which looks like a name that moves`
     : "names no revision";
   return [cause, `Set ${code(parameter)} in its source to a release or a commit.`];
-}
+});

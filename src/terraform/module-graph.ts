@@ -28,9 +28,16 @@ export interface ModuleGraph {
   remoteCalls: RemoteCall[];
 }
 
-interface Visit {
+interface Seen {
   use: ModuleUse;
   scope: ModuleScope;
+  visits: number;
+  /** It is on the stack, so a call to it closes a cycle. */
+  open: boolean;
+}
+
+interface Visit {
+  state: Seen;
   calls: Iterator<Block, undefined>;
 }
 
@@ -42,7 +49,7 @@ export function followModules(
   trail: Trail,
 ): ModuleGraph {
   const graph: ModuleGraph = { modules: [], remoteCalls: [] };
-  const seen = new Map<Module, { use: ModuleUse; visits: number; open: boolean; scope: ModuleScope }>();
+  const seen = new Map<Module, Seen>();
   // An explicit stack, since a chain of modules can be longer than the call stack is deep.
   const stack: Visit[] = [];
   const enter = (module: Module, prefix: string, given: Inputs, forTests: boolean): ModuleUse => {
@@ -53,17 +60,18 @@ export function followModules(
       graph.modules.push(use);
       extendTrail(trail, module.trail);
     }
-    seen.set(module, { use, visits: (earlier?.visits ?? 0) + 1, open: true, scope });
-    stack.push({ use, scope, calls: [...module.calls, ...(module === root ? testCalls : [])].values() });
+    const state = { use, scope, visits: (earlier?.visits ?? 0) + 1, open: true };
+    seen.set(module, state);
+    stack.push({ state, calls: [...module.calls, ...(module === root ? testCalls : [])].values() });
     return use;
   };
 
   enter(root, "", inputs, false);
   for (let visit = stack.at(-1); visit; visit = stack.at(-1)) {
-    const { use, scope } = visit;
+    const { use, scope } = visit.state;
     const call = visit.calls.next().value;
     if (!call) {
-      Object.assign(seen.get(use.module) ?? {}, { open: false });
+      visit.state.open = false;
       stack.pop();
       continue;
     }

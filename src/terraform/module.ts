@@ -41,7 +41,7 @@ export function buildModule(directory: string, files: ConfigFile[], engine: Engi
   const resources = resourcesIn(blocks);
   const providerBlocks = providerBlocksIn(blocks, trail);
   const calls = blocks.filter(({ type, labels }) => type === "module" && labels.length);
-  for (const at of repeats(calls, addressOf)) {
+  for (const at of repeats(calls, ({ labels }) => labels[0])) {
     trail.problems.push({
       at,
       subject: addressOf(at),

@@ -32,15 +32,19 @@ export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail):
       .flatMap((block) => attributeOf(block, "required_version") ?? [])
       .flatMap((version) => decodeConstraint(version, expressionOf(version), version.name, trail) ?? []);
   const [overriding] = constraintsIn(overrides).slice(-1);
-  const entries = settings.flatMap((block) => blocksOf(block, REQUIREMENTS)).flatMap(({ attributes }) => attributes);
+  const entries = concatMap(requirementBlocks(settings), ({ attributes }) => attributes);
   for (const problem of misplacedRequirements(blocksIn(files, REQUIREMENTS), own)) trail.problems.push(problem);
   return {
     settings,
-    backend: settings.flatMap(({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
+    backend: concatMap(settings, ({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
     coreConstraints: overriding ? [overriding] : constraintsIn(own),
     // A later entry replaces the whole of an earlier one, so an override that leaves out the source loses it.
     requirements: new Map(entries.map((entry) => [entry.name, decodeRequirement(entry, engine, trail)])),
   };
+}
+
+function requirementBlocks(settings: Block[]): Block[] {
+  return concatMap(settings, (block) => blocksOf(block, REQUIREMENTS));
 }
 
 /** Constraints that look as if they were in force, and that `init` rejects. */
@@ -49,7 +53,7 @@ function* misplacedRequirements(topLevel: Block[], settings: Block[]): Generator
     const remedy = `Write it as ${code(`terraform { ${REQUIREMENTS} { … } }`)}.`;
     yield { at, subject: REQUIREMENTS, problem: `${code(REQUIREMENTS)} is not valid in this form.`, remedy, since: 12 };
   }
-  const blocks = settings.flatMap((block) => blocksOf(block, REQUIREMENTS));
+  const blocks = requirementBlocks(settings);
   for (const block of blocks) {
     if (blocks[0] && block !== blocks[0]) {
       const problem = `A module may have one ${code(REQUIREMENTS)} block, and there is another at ${code(describePosition(blocks[0]))}.`;

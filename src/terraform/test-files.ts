@@ -1,3 +1,4 @@
+import { concatMap } from "../common/collections.js";
 import { childOf } from "../common/paths.js";
 import { type Block, blocksOf } from "../hcl/syntax.js";
 import { isTest } from "./file-names.js";
@@ -19,7 +20,7 @@ export function testDirectory(root: string): string {
 }
 
 export function readTests({ directory, engine }: Module, loader: Loader, trail: Trail): Tests {
-  const files = [directory, testDirectory(directory)].flatMap((from) => loader.open(from, engine, isTest, trail));
+  const files = concatMap([directory, testDirectory(directory)], (from) => loader.open(from, engine, isTest, trail));
   const blocks = files.flatMap(({ outline }) => outline);
   return {
     files,

@@ -2,7 +2,9 @@ import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync
 import { childOf } from "../common/paths.js";
 import { type Entry, type FileSource, MAX_FILE_BYTES } from "./source.js";
 
-const SMALL_FILE = Buffer.allocUnsafe(64 * 1024);
+const SMALL_FILE_BYTES = 64 * 1024;
+/** The unused end of a buffer that small files are read into, one after another. */
+let room = Buffer.alloc(0);
 
 /** Directories that tools fill with other people's code. */
 export function isInToolDirectory(path: string): boolean {
@@ -31,8 +33,13 @@ export function readFromDisk(top: string, { path, kind }: Entry): Buffer | "too-
   const descriptor = openSync(`${top}/${path}`, "r");
   try {
     // Nearly every file fits in one read, which spares asking for its size.
-    const length = readSync(descriptor, SMALL_FILE, 0, SMALL_FILE.length, 0);
-    if (length < SMALL_FILE.length) return Buffer.from(SMALL_FILE.subarray(0, length));
+    if (room.length < SMALL_FILE_BYTES) room = Buffer.allocUnsafeSlow(SMALL_FILE_BYTES * 8);
+    const length = readSync(descriptor, room, 0, SMALL_FILE_BYTES, 0);
+    if (length < SMALL_FILE_BYTES) {
+      const bytes = room.subarray(0, length);
+      room = room.subarray(length);
+      return bytes;
+    }
     return fstatSync(descriptor).size > MAX_FILE_BYTES ? "too-large" : readFileSync(descriptor);
   } finally {
     closeSync(descriptor);

@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from "ignore";
 import { cached } from "../common/collections.js";
-import { ancestry, parentOf } from "../common/paths.js";
+import { ancestry, nameOf, parentOf } from "../common/paths.js";
 import type { Tree } from "./tree.js";
 
 export interface IgnorePattern {
@@ -13,19 +13,20 @@ export interface IgnorePattern {
   hidesDirectory: boolean;
 }
 
-interface Rules {
-  text: string;
-  lines: string[];
-  /** For each line, a piece that any path it matches must hold. */
-  musts: string[];
-  /** By the lines that they are made of. */
-  matchers: Map<string, Ignore>;
+interface Line {
+  number: number;
+  pattern: string;
+  /** A piece that any path it matches must hold. */
+  must: string;
+  /** It holds no slash that ties it to a place. */
+  matchesAnywhere: boolean;
 }
 
 /** The committed `.gitignore` files of a tree. */
 export class Gitignore {
+  private readonly files = new Map<string, { text: string; lines: Line[] }>();
+  private readonly matchers = new Map<string, Ignore>();
   private readonly patterns = new Map<string, IgnorePattern>();
-  private readonly files = new Map<string, Rules>();
 
   constructor(private readonly tree: Tree) {}
 
@@ -34,18 +35,20 @@ export class Gitignore {
     for (const directory of ancestry(parentOf(path))) {
       const file = this.tree.list(directory).get(".gitignore")?.path;
       if (file === undefined) continue;
-      const rules = cached(this.files, file, () => this.read(file));
-      const relative = directory === "." ? path : path.slice(directory.length + 1);
-      const matcher = matcherFor(rules, relative);
-      const verdict = matcher.test(relative);
-      if (verdict.unignored) return undefined;
-      if (!verdict.ignored) continue;
-      const line = Number(verdict.rule?.mark ?? 1);
-      const hidesDirectory = relative.includes("/") && matcher.ignores(`${parentOf(relative)}/`);
-      const pattern = rules.lines[line - 1]?.trim() ?? "";
+      const { text, lines } = cached(this.files, file, () => this.read(file));
+      const [candidates, subject] = narrow(lines, directory === "." ? path : path.slice(directory.length + 1));
+      const matcher = cached(this.matchers, `${candidates.map(({ number }) => number).join()} ${file}`, () =>
+        matcherOf(candidates),
+      );
+      const { ignored, unignored, rule } = matcher.test(subject);
+      if (unignored) return undefined;
+      if (!ignored) continue;
+      const line = Number(rule?.mark ?? 1);
+      const pattern = candidates.find(({ number }) => number === line)?.pattern.trim() ?? "";
+      const hidesDirectory = subject.includes("/") && matcher.ignores(`${parentOf(subject)}/`);
       return cached(this.patterns, `${line} ${hidesDirectory} ${file}`, () => ({
         file,
-        text: rules.text,
+        text,
         line,
         pattern,
         hidesDirectory,
@@ -54,20 +57,34 @@ export class Gitignore {
     return undefined;
   }
 
-  private read(file: string): Rules {
+  private read(file: string): { text: string; lines: Line[] } {
     const text = this.tree.text(file) ?? "";
-    const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
-    const musts = lines.map((line) => /[\w.-]{2,}/.exec(line.replace(/[[\\].*/, ""))?.[0] ?? "");
-    return { text, lines, musts, matchers: new Map() };
+    const lines = text
+      .replace(/^\ufeff/, "")
+      .split(/\r?\n/)
+      .map((pattern, index) => ({
+        number: index + 1,
+        pattern,
+        must: /[\w.-]{2,}/.exec(pattern.replace(/[[\\].*/, ""))?.[0] ?? "",
+        matchesAnywhere: !/\/./.test(pattern.replace(/^!?\*\*\//, "")),
+      }));
+    return { text, lines: lines.filter(({ pattern }) => pattern.trim() && !pattern.startsWith("#")) };
   }
 }
 
-/** Trying every pattern on every directory above every root is slow, and few patterns could match at all. */
-function matcherFor({ lines, musts, matchers }: Rules, path: string): Ignore {
-  const indexes = [...lines.keys()].filter((index) => lines[index] && path.includes(musts[index] ?? ""));
-  return cached(matchers, indexes.join(), () => {
-    const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
-    for (const index of indexes) matcher.add({ pattern: lines[index] ?? "", mark: String(index + 1) });
-    return matcher;
-  });
+/**
+ * Trying every pattern on every directory above every root is slow. Few patterns could match a path at all, and if
+ * none of those could match a directory in it, its name alone gives the same answer.
+ */
+function narrow(lines: Line[], path: string): [candidates: Line[], subject: string] {
+  const candidates = lines.filter(({ must }) => path.includes(must));
+  const directory = parentOf(path);
+  const isByName = candidates.every(({ must, matchesAnywhere }) => matchesAnywhere && !directory.includes(must));
+  return [candidates, isByName ? nameOf(path) : path];
+}
+
+function matcherOf(lines: Line[]): Ignore {
+  const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
+  for (const { pattern, number } of lines) matcher.add({ pattern, mark: String(number) });
+  return matcher;
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { cached, perObject } from "../../common/collections.js";
 import { packageFile } from "../../common/package.js";
 import { shortName } from "../../terraform/provider-address.js";
 import type { KnownBadEntry } from "./schema.js";
@@ -12,9 +13,12 @@ export function bundledKnownBad(): KnownBadEntry[] {
 
 /** The entries about a provider, given as `host/namespace/type`. */
 export function knownBadOf(entries: readonly KnownBadEntry[], address: string): KnownBadEntry[] {
-  const names = [address, shortName(address)];
-  return entries.filter(({ provider }) => names.includes(provider.toLowerCase()));
+  return cached(answersFor(entries), address, () =>
+    entries.filter(({ provider }) => [address, shortName(address)].includes(provider.toLowerCase())),
+  );
 }
+
+const answersFor = perObject<readonly KnownBadEntry[], Map<string, KnownBadEntry[]>>(() => new Map());
 
 /** `type` has `data.` in front for a data source. */
 export function affectsType(entry: KnownBadEntry, type: string): boolean {
