@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build, type BuildOptions, type Metafile } from "esbuild";
+import { gunzipSync, gzipSync } from "fflate";
 import { declarations } from "./bundle/declarations.js";
 import { licences } from "./bundle/licences.js";
 
@@ -42,12 +43,18 @@ const worker = await build({
   alias: { "fs-extra": "node:fs/promises" },
 });
 
+// Inflating it at every start would take longer than checking a file does. Git and npm compress it all the same.
+const storedWasm = gzipSync(gunzipSync(readFileSync("node_modules/@cdktf/hcl2json/main.wasm.gz")), {
+  level: 0,
+  mtime: 0,
+});
+
 const metafiles: Metafile[] = [product.metafile, worker.metafile];
 const files = new Map<string, Uint8Array>([
   ...[...product.outputFiles, ...worker.outputFiles].map(
     (file) => [path.relative(".", file.path), file.contents] as const,
   ),
-  [path.join("dist", "hcl2json", "main.wasm.gz"), readFileSync("node_modules/@cdktf/hcl2json/main.wasm.gz")],
+  [path.join("dist", "hcl2json", "main.wasm.gz"), storedWasm],
   [path.join("dist", "licenses.txt"), Buffer.from(licences(metafiles))],
   ...(existsSync("src/index.ts") ? declarations("src/index.ts", "dist/types") : []),
 ]);

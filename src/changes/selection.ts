@@ -24,7 +24,7 @@ export interface Selection {
 
 export function selectAll(head: Repository, scope: string): Selection {
   const directories = [...head.directories].filter((directory) => isWithin(directory, scope));
-  const roots = directories.flatMap((directory) => head.rootAt(directory) ?? []);
+  const roots = head.rootsAmong(directories);
   return { pairs: roots.map((root) => ({ head: root })), removed: [], strays: straysAmong(directories, roots, head) };
 }
 

@@ -8,14 +8,16 @@ import { ConfigFile } from "./config-file.js";
 import type { Trail } from "./problem.js";
 
 /** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
-export class FileCache extends Map<string, Content> {}
+export class FileCache {
+  readonly contents = new Map<string, Content>();
+  readonly mayCallLocally = new Map<string, boolean>();
+}
 
 interface Content {
   /** Undefined for a file that is too large. */
   text: string | undefined;
-  mayCallLocally?: boolean;
   /** By the name that the engine sees, then by real path. */
-  parsed?: Map<string, Map<string, ConfigFile>>;
+  parsed: Map<string, Map<string, ConfigFile>>;
 }
 
 /** Any `source` but a plain string that starts like a remote or provider address. */
@@ -69,28 +71,21 @@ export class Files {
     return undefined;
   }
 
-  /** A look that errs towards yes, and is far quicker than parsing. */
+  /** A look that errs towards yes, and is far quicker than parsing. It keeps no text that nothing else needs. */
   mayCallLocally(entry: Entry): boolean {
-    const content = this.contentOf(entry);
-    return (content.mayCallLocally ??= MAYBE_LOCAL_SOURCE.test(content.text ?? ""));
-  }
-
-  private contentOf({ id, path }: Entry): Content {
-    return cached(id ? this.shared : this.own, id ?? path, () => ({ text: this.tree.text(path) }));
+    const { contents, mayCallLocally } = entry.id ? this.shared : this.own;
+    const key = entry.id ?? entry.path;
+    return cached(mayCallLocally, key, () =>
+      MAYBE_LOCAL_SOURCE.test(contents.get(key)?.text ?? this.tree.read(entry).toString("latin1")),
+    );
   }
 
   private parsed(entry: Entry, name: string): ConfigFile {
-    const content = this.contentOf(entry);
-    const copies = cached(
-      (content.parsed ??= new Map<string, Map<string, ConfigFile>>()),
-      name,
-      () => new Map<string, ConfigFile>(),
-    );
-    return cached(
-      copies,
-      entry.path,
-      () => copies.values().next().value?.copyAt(entry.path) ?? parse(entry.path, name, content),
-    );
+    const { id, path } = entry;
+    const { contents } = id ? this.shared : this.own;
+    const content = cached(contents, id ?? path, (): Content => ({ text: this.tree.text(path), parsed: new Map() }));
+    const copies = cached(content.parsed, name, () => new Map<string, ConfigFile>());
+    return cached(copies, path, () => copies.values().next().value?.copyAt(path) ?? parse(path, name, content));
   }
 }
 

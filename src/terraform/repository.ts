@@ -92,6 +92,12 @@ export class Repository {
     return cached(this.configurations, path, () => loadConfiguration(this.siteAt(path), this.loader));
   }
 
+  /** Reads these directories first, so that the search for their callers finds the text in memory. */
+  rootsAmong(paths: string[]): Root[] {
+    for (const path of paths) if (this.directories.has(path) && !this.layout.isExcluded(path)) this.siteAt(path);
+    return paths.map((path) => this.rootAt(path)).filter((root) => root !== undefined);
+  }
+
   rootAt(path: string): Root | undefined {
     return cached(this.roots, path, () => {
       const confidence = this.confidenceAt(path);

@@ -47,18 +47,19 @@ export async function openTrees(directory: string, refs: { base?: string; head?:
   const store = new BlobStore(place.top);
   if (refs.base === undefined) return { ...place, head: await Tree.open(await workTreeSource(store)) };
 
-  const baseCommit = await commitOf(place.top, refs.base);
-  const headCommit = await commitOf(place.top, refs.head ?? "HEAD");
-  const mergeBase = await askGit(place.top, ["merge-base", baseCommit, headCommit]);
+  const [baseRef, headRef] = [refs.base, refs.head ?? "HEAD"];
+  const mergeBase = await askGit(place.top, ["merge-base", "--end-of-options", baseRef, headRef]);
   if (!mergeBase) {
+    // The likelier cause is a ref that does not exist, which this names.
+    for (const ref of [baseRef, headRef]) await commitOf(place.top, ref);
     throw new UserError(
-      `${refs.base} and ${refs.head ?? "HEAD"} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
+      `${baseRef} and ${headRef} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
     );
   }
   const [head, base] =
     refs.head === undefined
       ? [await Tree.open(await workTreeSource(store)), await Tree.open(await commitSource(store, mergeBase))]
-      : await commitTrees(store, headCommit, mergeBase);
+      : await commitTrees(store, await commitOf(place.top, headRef), mergeBase);
   return { ...place, head, base };
 }
 
