@@ -27,5 +27,6 @@ const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : Boolean(process.stdout.isTTY) && TERM !== "dumb");
 runCommandLine(process.argv.slice(2), { colour, onProgress: say }).then(({ output, status }) => {
   process.exitCode = status;
-  process.stdout.write(output);
+  // Exiting spares the time that Node would take to free what the review built.
+  process.stdout.write(output, (error) => error ?? process.exit());
 }, giveUp);

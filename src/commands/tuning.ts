@@ -4,7 +4,10 @@ const FLAGS =
   "--no-turbo-inlining --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --semi-space-growth-factor=16 --heap-growing-percent=300";
 
 /** V8 complains of a flag that it does not know, so only the versions that were measured get any. */
-const FLAGS_BY_NODE: Record<number, string | undefined> = { 20: `${FLAGS} --interrupt-budget=500000`, 24: FLAGS };
+const FLAGS_BY_NODE: Record<number, string | undefined> = {
+  20: `${FLAGS} --interrupt-budget=1500000 --always-sparkplug`,
+  24: FLAGS,
+};
 
 /** V8's defaults suit programs that run for hours. In a run of a second or two, its optimising costs more than it saves. */
 export function tuneForShortRuns(): void {

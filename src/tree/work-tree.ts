@@ -10,7 +10,7 @@ const LIST = ["ls-files", "-z", "-t", "--stage", "--others", "--modified", "--ex
 /** What `git add -A` would commit. An ignored file is left out, since nobody else will ever see it. */
 export async function workTreeSource(store: BlobStore): Promise<FileSource> {
   const top = store.directory;
-  const entries = new Map<string, Entry>();
+  const tracked: Entry[] = [];
   const sparse = new Set<Entry>();
   const edited = new Set<string>();
   // A record is "? PATH", or "TAG MODE ID STAGE\tPATH" with H for tracked and S for outside a sparse checkout.
@@ -24,17 +24,17 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
       continue;
     }
     const entry = { path, kind, id: record.slice(9, tab - 2) };
-    entries.set(path, entry);
+    tracked.push(entry);
     if (tag === "S") sparse.add(entry);
   }
+  const entries = edited.size ? tracked.filter(({ path }) => !edited.has(path)) : tracked;
   for (const listed of edited) {
     const path = listed.replace(/\/$/, "");
     const kind = kindOnDisk(`${top}/${path}`, listed.endsWith("/"));
-    if (kind) entries.set(path, { path, kind });
-    else entries.delete(path);
+    if (kind) entries.push({ path, kind });
   }
   const source: FileSource = {
-    entries: [...entries.values()],
+    entries,
     prefetch: (wanted) => store.load(wanted.filter((entry) => sparse.has(entry)).map(({ id = "" }) => id)),
     read: (entry) => (sparse.has(entry) ? store.get(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
   };
