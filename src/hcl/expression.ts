@@ -32,16 +32,18 @@ const FOR = /for\s+[\w-]+\s*(,\s*[\w-]+\s+)?in\b/y;
 
 export function expressionOf({ source, valueStart: start, end, json }: Attribute): Expression {
   if (json) return fromJson(json);
-  const { text } = source;
   PLAIN_STRING.lastIndex = start;
   // The commonest value by far needs no reader.
-  if (PLAIN_STRING.test(text) && PLAIN_STRING.lastIndex === end)
-    return { kind: "literal", value: text.slice(start + 1, end - 1), start, end };
-  return cached(source.expressions, start, () => parseExpression(text, start, end));
+  if (PLAIN_STRING.test(source.text) && PLAIN_STRING.lastIndex === end) return plainString(source.text, start, end);
+  return cached(source.expressions, start, () => parseExpression(source.text, start, end));
 }
 
 export function parseExpression(text: string, start = 0, end = text.length): Expression {
   return leniently(start, end, () => new ExpressionReader(text, start).expression(0, false));
+}
+
+function plainString(text: string, start: number, end: number): Expression {
+  return { kind: "literal", value: text.slice(start + 1, end - 1), start, end };
 }
 
 function leniently(start: number, end: number, read: () => Expression): Expression {
@@ -155,6 +157,7 @@ class ExpressionReader extends Scanner {
 
   private primary(depth: number): Expression {
     const start = this.at;
+    if (this.skip(PLAIN_STRING)) return plainString(this.text, start, this.at);
     const template = readTemplate(this, depth, (from, to) =>
       leniently(from, to, () => new ExpressionReader(this.text, from).expression(depth + 1, true)),
     );
