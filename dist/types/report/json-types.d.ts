@@ -1,0 +1,87 @@
+export interface Report {
+    version: 1;
+    verdict: "pass" | "fail";
+    risk: "none" | "low" | "medium" | "high";
+    roots: ReportRoot[];
+    changes: ReportChange[];
+    findings: ReportFinding[];
+    gaps: ReportGap[];
+    notes: ReportNotes[];
+    policyChanges: {
+        file: string;
+        line: number;
+        message: string;
+    }[];
+    acceptance?: {
+        label: string;
+        by: string;
+        outdated: boolean;
+    };
+}
+export interface ReportRoot {
+    path: string;
+    confidence: "certain" | "likely";
+    engine: "terraform" | "opentofu";
+    lockFile: string | null;
+    providers: {
+        address: string;
+        constraints: string;
+        locked: string | null;
+    }[];
+}
+export interface ReportChange {
+    root: string;
+    subject: "provider" | "module" | "core" | "root";
+    address: string;
+    kind: "major" | "minor" | "patch" | "downgrade" | "added" | "removed" | "locked" | "unlocked" | "source" | "constraint" | "hashes" | "renamed";
+    from: string | null;
+    to: string | null;
+    risk: "low" | "medium" | "high";
+    why: string;
+    fromConstraint?: string;
+    toConstraint?: string;
+    fromAddress?: string;
+    fromRoot?: string;
+}
+export interface ReportFinding {
+    rule: string;
+    severity: "error" | "warning" | "notice";
+    status: "new" | "worsened" | "existing" | "ignored" | "accepted";
+    blocking: boolean;
+    file: string;
+    line: number;
+    roots: string[];
+    provider?: string;
+    address?: string;
+    argument?: string;
+    title: string;
+    /** The problem, then the remedy. */
+    message: string;
+    related: {
+        file: string;
+        line: number;
+        label: string;
+    }[];
+    fingerprint: string;
+    /** Why it is ignored or accepted. */
+    reason?: string;
+}
+export interface ReportGap {
+    code: "remote-module" | "unresolved-expression" | "outside-repository" | "no-provider-facts" | "offline" | "request-failed";
+    message: string;
+    roots: string[];
+}
+export interface ReportNotes {
+    provider: string;
+    from: string;
+    to: string;
+    entries: {
+        version: string;
+        section: string;
+        text: string;
+    }[];
+    total: number;
+    url?: string;
+    upgradeGuide?: string;
+    advisories: string[];
+}
