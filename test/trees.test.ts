@@ -161,7 +161,7 @@ test("a base that is made from the difference is the same as one that is listed 
     await Tree.open(await commitSource(store, "HEAD~")),
   ];
   expect(describe(derived)).toEqual(describe(listed));
-  expect(derived.entries).toEqual(listed.entries);
+  expect(new Set(derived.entries())).toEqual(new Set(listed.entries()));
   expect(new Set(derived.symlinks)).toEqual(new Set(listed.symlinks));
   expect(["g.tf", "same/link"].map((name) => derived.resolve(name).path)).toEqual(["f", "a/d.tf"]);
 });

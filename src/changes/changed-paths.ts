@@ -18,14 +18,14 @@ export async function changedPaths(base: Tree, head: Tree): Promise<Set<string>>
       else if (before?.kind !== after.kind || !after.id || before.id !== after.id) changed.add(after.path);
     }
   }
-  for (const path of [...base.submodules, ...head.submodules]) {
-    if (base.entries.get(path)?.id !== head.entries.get(path)?.id) changed.add(path);
+  for (const path of [...base.submodules.keys(), ...head.submodules.keys()]) {
+    if (base.entryAt(path)?.id !== head.entryAt(path)?.id) changed.add(path);
   }
   // An edit in the work tree may have put the base's content back.
   await base.load(edited.map(([{ path }]) => path));
   for (const [before, after] of edited) {
-    const [old, current] = [base.read(before), head.read(after)];
-    if (old === "too-large" || current === "too-large" || !old.equals(current)) changed.add(after.path);
+    const old = base.read(before);
+    if (old === undefined || old !== head.read(after)) changed.add(after.path);
   }
   return changed;
 }
@@ -38,8 +38,7 @@ export function changedInputs(paths: Set<string>): Set<string> {
 
 /** Whether any of the changed paths is one that a root could read, itself or through a symlink. */
 export function concernsTerraform(changed: Set<string>, trees: Tree[]): boolean {
-  const isSpecial = (path: string): boolean =>
-    trees.some((tree) => (tree.entries.get(path)?.kind ?? "file") !== "file");
+  const isSpecial = (path: string): boolean => trees.some((tree) => (tree.entryAt(path)?.kind ?? "file") !== "file");
   const isLinked = (tree: Tree): boolean => tree.symlinks.some(({ path }) => changed.has(tree.resolve(path).path));
   return [...changed].some((path) => isReadable(nameOf(path)) || isSpecial(path)) || trees.some(isLinked);
 }

@@ -52,7 +52,7 @@ export async function survey(
 
   const changed = await changedPaths(base, head);
   if (!concernsTerraform(changed, [base, head])) return { diffs: [], removed: [], strays: [], changed };
-  if ([...changed].some((path) => /\.(tf|tofu)$/.test(path) && head.entries.has(path))) startJudge();
+  if ([...changed].some((path) => /\.(tf|tofu)$/.test(path) && head.entryAt(path))) startJudge();
   const before = await Repository.open(base, layout);
   const after = await Repository.open(head, layout, before);
   requireMatches(namedRoots, [before, after]);

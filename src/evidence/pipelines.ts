@@ -26,8 +26,9 @@ export function isPipeline(path: string): boolean {
 /** The pipelines that a review covers, on each side. They matter only where locks are committed. */
 export async function gatherPipelines({ head, base, scope, preview }: Trees, changed: Set<string>): Promise<Pipelines> {
   const locksIn = (tree: Tree): boolean =>
-    [...tree.entries.keys()].some((path) => path.endsWith(LOCK_FILE) && isWithin(path, scope));
-  const paths = [...(base ? changed : head.entries.keys())].filter(isPipeline);
+    [...tree.directories()].some((directory) => tree.list(directory).has(LOCK_FILE) && isWithin(directory, scope));
+  const listed = [".github/workflows", "."].flatMap((directory) => [...head.list(directory).values()]);
+  const paths = (base ? [...changed] : listed.map(({ path }) => path)).filter(isPipeline);
   if (preview || !paths.length || !locksIn(head)) return { head: [], base: [] };
   return { head: await readPipelines(head, paths), base: base ? await readPipelines(base, paths) : [] };
 }

@@ -1,14 +1,13 @@
 // Works out every safe edit in memory. Nothing is written here.
 import { lstatSync, readFileSync } from "node:fs";
 import { groupBy, unique } from "../common/collections.js";
-import { childOf, isWithin } from "../common/paths.js";
+import { childOf } from "../common/paths.js";
 import type { Settings } from "../common/request.js";
 import type { Edit, Finding, Review } from "../common/result.js";
 import { applyEdits } from "../hcl/edits.js";
 import { overlap } from "../policy/fixes.js";
 import { review } from "../review.js";
 import { LOCK_FILE } from "../terraform/file-names.js";
-import { encode } from "../tree/encoding.js";
 import { Gitignore } from "../tree/gitignore.js";
 import type { OpenedTrees } from "../tree/open.js";
 import type { Tree } from "../tree/tree.js";
@@ -33,7 +32,7 @@ export interface FixPlan {
 
 /** Reviews, edits and reviews again until nothing is left to edit, so a second run finds nothing to do. */
 export async function planFixes(trees: OpenedTrees, settings: Settings): Promise<FixPlan> {
-  const overlay = new Map<string, Buffer>();
+  const overlay = new Map<string, string>();
   const edited = new Map<string, string>();
   const fixed = new Map<string, Finding>();
   for (let round = 0, { head } = trees; round < MAX_ROUNDS; round++) {
@@ -48,10 +47,10 @@ export async function planFixes(trees: OpenedTrees, settings: Settings): Promise
     for (const [path, edits] of groupBy(allEdits, ({ file }) => file)) {
       const text = applyEdits(head.text(path) ?? "", edits);
       edited.set(path, text);
-      overlay.set(path, encode(text));
+      overlay.set(path, text);
     }
     for (const finding of chosen) fixed.set(finding.fingerprint, finding);
-    for (const path of revealed) overlay.set(path, readFileSync(`${trees.top}/${path}`));
+    for (const path of revealed) overlay.set(path, readFileSync(`${trees.top}/${path}`, "utf8"));
     head = await trees.head.withFiles(overlay);
   }
   throw new Error(`the fixes did not settle in ${MAX_ROUNDS} rounds, so none were written`);
@@ -59,8 +58,7 @@ export async function planFixes(trees: OpenedTrees, settings: Settings): Promise
 
 function chooseFixable({ findings }: Review, tree: Tree): Finding[] {
   const broken = new Set(findings.filter(({ rule }) => rule === "config-invalid").map(({ file }) => file));
-  const isOffLimits = ({ file }: Edit): boolean =>
-    broken.has(file) || tree.submodules.some((submodule) => isWithin(file, submodule));
+  const isOffLimits = ({ file }: Edit): boolean => broken.has(file) || tree.isInSubmodule(file);
   const taken = new Map<string, Edit[]>();
   return findings.filter((finding) => {
     const edits = finding.status === "ignored" ? [] : finding.fix;
@@ -76,7 +74,7 @@ function revealedLocks({ roots }: Review, tree: Tree, top: string): string[] {
   const gitignore = new Gitignore(tree);
   return roots
     .map(({ path }) => childOf(path, LOCK_FILE))
-    .filter((path) => !tree.entries.has(path) && !gitignore.patternFor(path))
+    .filter((path) => !tree.entryAt(path) && !gitignore.patternFor(path))
     .filter((path) => lstatSync(`${top}/${path}`, { throwIfNoEntry: false })?.isFile());
 }
 

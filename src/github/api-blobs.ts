@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import pLimit from "p-limit";
+import { decode } from "../tree/encoding.js";
 import { MAX_FILE_BYTES } from "../tree/source.js";
 import type { Api } from "./api.js";
 
@@ -25,10 +26,10 @@ export class ApiBlobs {
     return this.inTurn(() => this.download(blobs));
   }
 
-  get(id: string): Buffer | "too-large" {
+  text(id: string): string | undefined {
     const content = this.contents.get(id);
     if (!content) throw new Error(`Blob ${id} was read before it was loaded.`);
-    return content;
+    return content === "too-large" ? undefined : decode(content);
   }
 
   private async download(blobs: BlobInfo[]): Promise<void> {

@@ -22,7 +22,7 @@ export class ApiTrees {
       entries,
       prefetch: (wanted) =>
         this.blobs.load(wanted.map(({ id = "" }) => ({ id, size: sizes.get(id) ?? 0 }))).catch(cannotRead(sha)),
-      read: ({ id = "" }) => this.blobs.get(id),
+      read: ({ id = "" }) => this.blobs.text(id),
     };
   }
 

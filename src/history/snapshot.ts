@@ -68,7 +68,7 @@ export class Snapshot {
       const tree = await Tree.open({
         entries: [...directories].flatMap((directory) => this.filesIn(directory)),
         prefetch: (wanted) => this.store.load(wanted.map(({ id = "" }) => id)),
-        read: ({ id = "", path }) => this.store.get(id, path),
+        read: ({ id = "", path }) => this.store.text(id, path),
       });
       const repository = await Repository.open(tree, this.layout, undefined, this.cache);
       const configurations = readers.map(({ path }) => repository.configurationAt(path));

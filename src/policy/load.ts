@@ -5,6 +5,7 @@ import type { Trees } from "../changes/survey.js";
 import { messageOf, UserError } from "../common/errors.js";
 import { ancestry, childOf, joinPaths } from "../common/paths.js";
 import type { PolicyChange } from "../common/result.js";
+import { encode } from "../tree/encoding.js";
 import type { Tree } from "../tree/tree.js";
 import { describePolicyChange } from "./changes.js";
 import { DEFAULT_POLICY, type Policy } from "./policy.js";
@@ -44,14 +45,12 @@ export async function loadPolicy(
 }
 
 async function find(tree: Tree, paths: string[]): Promise<PolicyFile | undefined> {
-  const path = paths.find((candidate) => tree.entries.has(candidate) || tree.fileAt(candidate));
+  const path = paths.find((candidate) => tree.entryAt(candidate) ?? tree.fileAt(candidate));
   if (path === undefined) return undefined;
   await tree.load([path]);
-  const entry = tree.fileAt(path);
-  const bytes = entry && tree.read(entry);
-  if (!bytes || bytes === "too-large")
-    throw new UserError(`${path} must be a file of at most 10 MB inside the repository.`);
-  return { path, text: decodeYaml(bytes) };
+  const text = tree.text(path);
+  if (text === undefined) throw new UserError(`${path} must be a file of at most 10 MB inside the repository.`);
+  return { path, text: decodeYaml(encode(text)) };
 }
 
 /** YAML allows UTF-16, which is what Windows PowerShell writes. */

@@ -35,9 +35,10 @@ export class ConfigFile {
   }
 
   /** The same content at another path, without parsing it again. Roots made from one template share most files. */
-  copyAt(path: string): ConfigFile {
+  at(path: string, name: string): ConfigFile {
+    if (name === this.name && path === this.source.path) return this;
     const source = this.source.copyAt(path);
-    const { name, outline, fault, legacyAt } = this;
+    const { outline, fault, legacyAt } = this;
     return new ConfigFile(source, name, {
       outline: outline.map((block) => copyBlock(block, source)),
       fault: fault && { ...fault, source },
@@ -68,9 +69,13 @@ function outlineOf(blocks: Block[]): Block[] {
   const kept = blocks.filter(({ type }) => !LEFT_OUT.includes(type));
   for (const block of kept) {
     if (KEPT_WHOLE.includes(block.type)) continue;
-    const attributes = block.attributes.filter(({ name }) => OUTLINE.includes(name));
-    block.attributes = attributes.length ? attributes : NONE;
+    block.attributes = compact(block.attributes.filter(({ name }) => OUTLINE.includes(name)));
     block.blocks = block.type === "check" ? outlineOf(block.blocks) : NONE;
   }
-  return kept;
+  return compact(kept);
+}
+
+/** An array that grew keeps room to spare, and the garbage collector would copy that for every block. */
+function compact<T>(items: T[]): T[] {
+  return items.length ? items.slice() : NONE;
 }

@@ -2,6 +2,7 @@ import { cached } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
 import { code } from "../common/wording.js";
 import { Source } from "../hcl/source.js";
+import { attributeOf, type Block } from "../hcl/syntax.js";
 import type { Entry } from "../tree/source.js";
 import type { Tree } from "../tree/tree.js";
 import { ConfigFile } from "./config-file.js";
@@ -9,15 +10,9 @@ import type { Trail } from "./problem.js";
 
 /** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
 export class FileCache {
-  readonly contents = new Map<string, Content>();
+  /** The first file that was parsed with each content. */
+  readonly originals = new Map<string, ConfigFile>();
   readonly mayCallLocally = new Map<string, boolean>();
-}
-
-interface Content {
-  /** Undefined for a file that is too large. */
-  text: string | undefined;
-  /** By the name that the engine sees, then by real path. */
-  parsed: Map<string, Map<string, ConfigFile>>;
 }
 
 /** Any `source` but a plain string that starts like a remote or provider address. */
@@ -27,6 +22,7 @@ const MAYBE_LOCAL_SOURCE =
 export class Files {
   /** For files without an object id, which go by their path and so cannot be told from the other side's. */
   private readonly own = new FileCache();
+  private readonly opened = new Map<Entry, ConfigFile>();
 
   constructor(
     readonly tree: Tree,
@@ -49,13 +45,13 @@ export class Files {
   open(path: string, trail: Trail): ConfigFile | undefined {
     const target = this.tree.resolve(path);
     trail.inputs.push(path, target.path, ...target.links);
-    const entry = this.tree.entries.get(target.path);
+    const entry = this.tree.entryAt(target.path);
     if (target.kind === "file" && entry) return this.parsed(entry, nameOf(path));
     if (!target.links.includes(path) || target.kind === "directory") return undefined;
     if (target.kind === "outside") {
       const message = `${code(path)} is a symlink that leaves the repository, so it was not read. Commit the file itself.`;
       trail.gaps.push({ code: "outside-repository", message });
-    } else if (this.tree.submodules.some((submodule) => target.path.startsWith(`${submodule}/`))) {
+    } else if (this.tree.isInSubmodule(target.path)) {
       const message = `${code(path)} links into a git submodule that is not checked out. Check out submodules to have it read.`;
       trail.gaps.push({ code: "remote-module", message });
     } else {
@@ -73,23 +69,33 @@ export class Files {
 
   /** A look that errs towards yes, and is far quicker than parsing. It keeps no text that nothing else needs. */
   mayCallLocally(entry: Entry): boolean {
-    const { contents, mayCallLocally } = entry.id ? this.shared : this.own;
+    const { originals, mayCallLocally } = entry.id ? this.shared : this.own;
     const key = entry.id ?? entry.path;
-    return cached(mayCallLocally, key, () =>
-      MAYBE_LOCAL_SOURCE.test(contents.get(key)?.text ?? this.tree.read(entry).toString("latin1")),
-    );
+    return cached(mayCallLocally, key, () => {
+      const file = originals.get(key);
+      return file ? file.outline.some(isMaybeLocalCall) : MAYBE_LOCAL_SOURCE.test(this.tree.read(entry) ?? "");
+    });
   }
 
   private parsed(entry: Entry, name: string): ConfigFile {
+    const known = this.opened.get(entry);
+    if (known?.name === name) return known;
     const { id, path } = entry;
-    const { contents } = id ? this.shared : this.own;
-    const content = cached(contents, id ?? path, (): Content => ({ text: this.tree.text(path), parsed: new Map() }));
-    const copies = cached(content.parsed, name, () => new Map<string, ConfigFile>());
-    return cached(copies, path, () => copies.values().next().value?.copyAt(path) ?? parse(path, name, content));
+    const { originals } = id ? this.shared : this.own;
+    // The name decides only whether and how the content is read as JSON.
+    const key = (id ?? path) + (name.endsWith(".json") ? `\0${name}` : "");
+    const file = cached(originals, key, () => parse(path, name, this.tree.read(entry))).at(path, name);
+    this.opened.set(entry, file);
+    return file;
   }
 }
 
-function parse(path: string, name: string, { text }: Content): ConfigFile {
+function isMaybeLocalCall(block: Block): boolean {
+  const at = block.type === "module" ? attributeOf(block, "source") : undefined;
+  return at !== undefined && MAYBE_LOCAL_SOURCE.test(at.source.text.slice(at.start, at.end));
+}
+
+function parse(path: string, name: string, text: string | undefined): ConfigFile {
   const source = new Source(path, text ?? "");
   if (text !== undefined) return new ConfigFile(source, name);
   const [problem, remedy] = ["It is larger than 10 MB, which is the limit.", "Split it into smaller files."];

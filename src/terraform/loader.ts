@@ -27,7 +27,7 @@ export class Loader {
     this.gitignore = new Gitignore(tree);
     // An archive of a repository has no gitlinks, but still has .gitmodules.
     const declared = [...(tree.text(".gitmodules") ?? "").matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm)];
-    this.submodules = [...tree.submodules, ...declared.map(([, path = ""]) => joinPaths(path.trim()))];
+    this.submodules = [...tree.submodules.keys(), ...declared.map(([, path = ""]) => joinPaths(path.trim()))];
   }
 
   module(directory: string, engine: Engine): Module {

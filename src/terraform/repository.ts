@@ -84,7 +84,7 @@ export class Repository {
   surroundingsOf(path: string): string {
     const lock = childOf(path, LOCK_FILE);
     const core = this.versionFiles.selectedFor(path);
-    const isIgnored = !this.tree.entries.has(lock) && this.loader.gitignore.patternFor(lock) !== undefined;
+    const isIgnored = !this.tree.entryAt(lock) && this.loader.gitignore.patternFor(lock) !== undefined;
     return `${isIgnored} ${core?.engine} ${core?.version?.text}`;
   }
 
@@ -116,7 +116,7 @@ export class Repository {
     const confidence = confidenceOf({
       path,
       isUnit: unit !== undefined,
-      hasLock: Boolean(lock) || hasUnreadLock || Boolean(this.base?.tree.entries.has(childOf(path, LOCK_FILE))),
+      hasLock: Boolean(lock) || hasUnreadLock || Boolean(this.base?.tree.entryAt(childOf(path, LOCK_FILE))),
       hasBackend: module.backend !== undefined,
       configuresProvider: module.providerBlocks.some(({ block }) => !this.isProxy(block, path)),
       isAlone: this.directories.size === 1,
@@ -141,13 +141,13 @@ export class Repository {
       const unit = this.unitAt(path);
       // Terragrunt copies a lock from the source module when the unit has none.
       const places = [path, unit?.moduleDirectory ?? path].map((directory) => childOf(directory, LOCK_FILE));
-      const lockPath = places.find((place) => this.tree.entries.has(place));
+      const lockPath = places.find((place) => this.tree.entryAt(place));
       for (const place of places) trail.inputs.push(place);
       for (const name of UNIT_FILES) trail.inputs.push(childOf(path, name));
       const file = lockPath === undefined ? undefined : loader.files.open(lockPath, trail);
       const lock = lockPath === undefined || !file ? undefined : readLock(lockPath, file);
       const selectedCore = this.versionFiles.selectedFor(path);
-      const lostItsLock = !lock?.entries.size && base?.tree.entries.has(childOf(path, LOCK_FILE));
+      const lostItsLock = !lock?.entries.size && base?.tree.entryAt(childOf(path, LOCK_FILE));
       const engine =
         this.layout.engine ??
         unit?.engine ??

@@ -1,4 +1,5 @@
 import { UserError } from "../common/errors.js";
+import { decode } from "./encoding.js";
 import { streamGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./source.js";
 
@@ -21,9 +22,9 @@ export class BlobStore {
     await streamGit(this.directory, ["cat-file", "--batch", "--buffer"], options, batchReader(this.blobs));
   }
 
-  get(id: string, path: string): Content {
+  text(id: string, path: string): string | undefined {
     const content = this.blobs.get(id);
-    if (content) return content;
+    if (content) return content === "too-large" ? undefined : decode(content);
     throw new UserError(`The content of ${path} (${id}) is not in this clone. Run "git fetch", then try again.`);
   }
 }

@@ -22,7 +22,7 @@ export async function commitSource(
   const source: FileSource = {
     entries,
     prefetch: (wanted) => store.load(wanted.map(({ id = "" }) => id)),
-    read: ({ id = "", path: file }) => store.get(id, file),
+    read: ({ id = "", path: file }) => store.text(id, file),
   };
   return withSubmodules(source, async ({ id = "", path: mount }) => {
     const checkout = path.join(store.directory, mount);
@@ -45,6 +45,6 @@ export async function commitTrees(store: BlobStore, head: string, base: string):
     const file = fields[index + 1] ?? "";
     changes.set(file, status === "D" ? undefined : { path: file, kind: kindOfMode(mode), id });
   }
-  const hasSubmodules = tree.submodules.length || [...changes.values()].some((entry) => entry?.kind === "submodule");
+  const hasSubmodules = tree.submodules.size || [...changes.values()].some((entry) => entry?.kind === "submodule");
   return [tree, await (hasSubmodules ? Tree.open(await commitSource(store, base)) : tree.withEntries(changes))];
 }

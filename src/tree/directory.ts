@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { childOf } from "../common/paths.js";
+import { decode } from "./encoding.js";
 import { type Entry, type FileSource, MAX_FILE_BYTES } from "./source.js";
 
-const SMALL_FILE_BYTES = 64 * 1024;
-/** The unused end of a buffer that small files are read into, one after another. */
-let room = Buffer.alloc(0);
+/** Nearly every file fits in this, which spares asking for its size and allocating for it. */
+const scratch = Buffer.allocUnsafe(64 * 1024);
 
 /** Directories that tools fill with other people's code. */
 export function isInToolDirectory(path: string): boolean {
@@ -28,19 +28,13 @@ export function directorySource(top: string): FileSource {
   return { entries, prefetch: () => Promise.resolve(), read: (entry) => readFromDisk(top, entry) };
 }
 
-export function readFromDisk(top: string, { path, kind }: Entry): Buffer | "too-large" {
-  if (kind === "symlink") return readlinkSync(`${top}/${path}`, "buffer");
+export function readFromDisk(top: string, { path, kind }: Entry): string | undefined {
+  if (kind === "symlink") return readlinkSync(`${top}/${path}`);
   const descriptor = openSync(`${top}/${path}`, "r");
   try {
-    // Nearly every file fits in one read, which spares asking for its size.
-    if (room.length < SMALL_FILE_BYTES) room = Buffer.allocUnsafeSlow(SMALL_FILE_BYTES * 8);
-    const length = readSync(descriptor, room, 0, SMALL_FILE_BYTES, 0);
-    if (length < SMALL_FILE_BYTES) {
-      const bytes = room.subarray(0, length);
-      room = room.subarray(length);
-      return bytes;
-    }
-    return fstatSync(descriptor).size > MAX_FILE_BYTES ? "too-large" : readFileSync(descriptor);
+    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    if (length < scratch.length) return decode(scratch.subarray(0, length));
+    return fstatSync(descriptor).size > MAX_FILE_BYTES ? undefined : decode(readFileSync(descriptor));
   } finally {
     closeSync(descriptor);
   }

@@ -65,7 +65,7 @@ export class Gitignore {
       .map((pattern, index) => ({
         number: index + 1,
         pattern,
-        must: /[\w.-]{2,}/.exec(pattern.replace(/[[\\].*/, ""))?.[0] ?? "",
+        must: /[\w.-]{2,}\/?/.exec(pattern.replace(/[[\\].*/, ""))?.[0] ?? "",
         matchesAnywhere: !/\/./.test(pattern.replace(/^!?\*\*\//, "")),
       }));
     return { text, lines: lines.filter(({ pattern }) => pattern.trim() && !pattern.startsWith("#")) };
@@ -78,7 +78,7 @@ export class Gitignore {
  */
 function narrow(lines: Line[], path: string): [candidates: Line[], subject: string] {
   const candidates = lines.filter(({ must }) => path.includes(must));
-  const directory = parentOf(path);
+  const directory = `${parentOf(path)}/`;
   const isByName = candidates.every(({ must, matchesAnywhere }) => matchesAnywhere && !directory.includes(must));
   return [candidates, isByName ? nameOf(path) : path];
 }

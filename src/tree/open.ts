@@ -74,5 +74,5 @@ export function configPath(file: string, { top, head, base }: OpenedTrees): stri
   const directory = path.resolve(path.dirname(file));
   const absolute = path.join(existsSync(directory) ? realpathSync(directory) : directory, path.basename(file));
   const relative = path.relative(top, absolute).replaceAll(path.sep, "/");
-  return head.entries.has(relative) || base?.entries.has(relative) ? relative : absolute;
+  return (head.entryAt(relative) ?? base?.entryAt(relative)) ? relative : absolute;
 }

@@ -8,14 +8,14 @@ export interface Entry {
   id?: string;
 }
 
-/** Where a tree's bytes come from: a directory, a git commit or GitHub's API. */
+/** Where a tree's files come from: a directory, a git commit or GitHub's API. */
 export interface FileSource {
   /** Every file, symlink and submodule. Directories are implied. */
   entries: Entry[];
   /** Gets these entries ready for `read`, in as few round trips as it can. */
   prefetch(entries: Entry[]): Promise<void>;
-  /** A prefetched file's bytes, or a symlink's target. Content over `MAX_FILE_BYTES` is never held in memory. */
-  read(entry: Entry): Buffer | "too-large";
+  /** A prefetched file's text, or a symlink's target. Undefined over `MAX_FILE_BYTES`, which is never held in memory. */
+  read(entry: Entry): string | undefined;
 }
 
 /** The kind of entry that a git file mode stands for. */

@@ -1,5 +1,4 @@
-import { ancestry, childOf, parentOf } from "../common/paths.js";
-import { decode } from "./encoding.js";
+import { ancestry, childOf, nameOf, parentOf } from "../common/paths.js";
 import type { Entry, FileSource } from "./source.js";
 
 /** As many as Linux follows before it calls it a loop. */
@@ -17,8 +16,8 @@ export interface Resolution {
 
 /** A read-only set of files. Paths never reach the disk unless they are in the listing. */
 export class Tree {
-  readonly entries = new Map<string, Entry>();
-  readonly submodules: string[] = [];
+  /** By path. */
+  readonly submodules = new Map<string, Entry>();
   readonly symlinks: Entry[] = [];
   private readonly children = new Map<string, Map<string, Entry>>([[".", new Map()]]);
 
@@ -37,8 +36,7 @@ export class Tree {
         siblings = isBehindLink ? undefined : this.directory(parentOf(path));
       }
       if (!siblings) continue;
-      this.entries.set(path, entry);
-      if (kind === "submodule") this.submodules.push(path);
+      if (kind === "submodule") this.submodules.set(path, entry);
       else if (kind === "empty-directory") this.directory(path);
       else siblings.set(path.slice(nameStart), entry);
       if (kind === "symlink") this.symlinks.push(entry);
@@ -73,50 +71,65 @@ export class Tree {
     return this.children.keys();
   }
 
+  *entries(): Generator<Entry> {
+    for (const listing of this.children.values()) yield* listing.values();
+    yield* this.submodules.values();
+  }
+
   /** The files and symlinks directly in a directory, by name. */
   list(directory: string): ReadonlyMap<string, Entry> {
     return this.children.get(directory) ?? NOTHING;
   }
 
+  /** The file, symlink or submodule that is listed at a path. */
+  entryAt(path: string): Entry | undefined {
+    return this.list(parentOf(path)).get(nameOf(path)) ?? this.submodules.get(path);
+  }
+
+  isInSubmodule(path: string): boolean {
+    return ancestry(parentOf(path)).some((above) => this.submodules.has(above));
+  }
+
   /** The file that a path leads to, through any symlinks. */
   fileAt(path: string): Entry | undefined {
-    const listed = this.entries.get(path);
-    const entry = listed?.kind === "file" || !this.symlinks.length ? listed : this.entries.get(this.resolve(path).path);
+    const listed = this.entryAt(path);
+    const entry = listed?.kind === "file" || !this.symlinks.length ? listed : this.entryAt(this.resolve(path).path);
     return entry?.kind === "file" ? entry : undefined;
   }
 
-  read(entry: Entry): Buffer | "too-large" {
+  /** Undefined where it is too large. */
+  read(entry: Entry): string | undefined {
     return this.source.read(entry);
   }
 
   /** Undefined where the file is missing or too large. */
   text(path: string): string | undefined {
     const entry = this.fileAt(path);
-    const bytes = entry && this.read(entry);
-    return bytes === undefined || bytes === "too-large" ? undefined : decode(bytes);
+    return entry && this.read(entry);
   }
 
   /** Walks a path as the operating system would: `..` after a symlink goes up from its target. */
   resolve(path: string): Resolution {
     const links: string[] = [];
-    if (this.entries.get(path)?.kind === "file") return { kind: "file", path, links };
+    const listed = this.entryAt(path);
+    if (listed?.kind === "file") return { kind: "file", path: listed.path, links };
     const pending = path.split("/").reverse();
     let current = ".";
     for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
       if (segment === "" || segment === ".") continue;
       if (segment === ".." && current === ".") return { kind: "outside", path: "..", links };
       const next = segment === ".." ? parentOf(current) : childOf(current, segment);
-      const entry = this.entries.get(next);
+      const entry = this.list(current).get(segment);
       if (entry?.kind !== "symlink") {
         current = next;
         continue;
       }
       if (links.push(next) > MAX_LINKS) return { kind: "missing", path: next, links };
-      const target = this.read(entry).toString();
+      const target = this.read(entry) ?? "";
       if (/^([/\\]|[a-z]:)/i.test(target)) return { kind: "outside", path: "..", links };
       pending.push(...target.split("/").reverse());
     }
-    const isFile = this.entries.get(current)?.kind === "file";
+    const isFile = this.entryAt(current)?.kind === "file";
     return { kind: isFile ? "file" : this.children.has(current) ? "directory" : "missing", path: current, links };
   }
 
@@ -139,14 +152,13 @@ export class Tree {
       tree.directory(directory);
       tree.children.set(directory, listing);
     });
-    this.entries.forEach((entry, path) => changes.has(path) || tree.entries.set(path, entry));
     for (const link of this.symlinks) if (!touched.has(parentOf(link.path))) tree.symlinks.push(link);
     return tree;
   }
 
   /** The same tree with some files' contents replaced or added. */
-  async withFiles(files: ReadonlyMap<string, Buffer>): Promise<Tree> {
-    const kept = [...this.entries.values()].filter(({ path }) => !files.has(path));
+  async withFiles(files: ReadonlyMap<string, string>): Promise<Tree> {
+    const kept = [...this.entries()].filter(({ path }) => !files.has(path));
     return Tree.open({
       entries: [...kept, ...Array.from(files.keys(), (path): Entry => ({ path, kind: "file" }))],
       prefetch: (entries) => this.source.prefetch(entries.filter(({ path }) => !files.has(path))),

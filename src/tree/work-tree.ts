@@ -15,7 +15,7 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
   const edited = new Set<string>();
   // A record is "? PATH", or "TAG MODE ID STAGE\tPATH" with H for tracked and S for outside a sparse checkout.
   for (const record of records(await git(top, LIST, store))) {
-    const [tag] = record;
+    const tag = record[0];
     const tab = tag === "?" ? 1 : record.indexOf("\t");
     const path = record.slice(tab + 1);
     const kind = kindOfMode(record.slice(2, 8));
@@ -36,7 +36,7 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
   const source: FileSource = {
     entries,
     prefetch: (wanted) => store.load(wanted.filter((entry) => sparse.has(entry)).map(({ id = "" }) => id)),
-    read: (entry) => (sparse.has(entry) ? store.get(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
+    read: (entry) => (sparse.has(entry) ? store.text(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
   };
   return withSubmodules(source, async ({ path }) =>
     existsSync(`${top}/${path}/.git`) ? workTreeSource(new BlobStore(`${top}/${path}`, SUBMODULE_ENV)) : undefined,

@@ -65,7 +65,7 @@ describe("the lines of a suggestion", () => {
     Tree.open({
       entries: [{ path: "f", kind: "file", id: text }],
       prefetch: async () => {},
-      read: () => Buffer.from(text),
+      read: () => text,
     });
   const suggest = async (reviewed: string, shown: string, start: number, end: number, text: string) => {
     const fixable = finding({ file: "f", fix: [{ file: "f", start, end, text }] });

@@ -7,7 +7,9 @@ import { Tree } from "../../src/tree/tree.js";
 import { repository, writeFiles } from "../support/scratch.js";
 import { RUNS } from "./generators.js";
 
-const PATHS = ["", "live/", "live/app/", "old.terraform/app/"].map((directory) => `${directory}.terraform.lock.hcl`);
+const PATHS = ["", "live/", "live/app/", "old.terraform/app/", "live/.terraform/"].map(
+  (directory) => `${directory}.terraform.lock.hcl`,
+);
 const pattern = fc.constantFrom(
   ...[
     ".terraform*",
