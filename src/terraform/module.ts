@@ -5,7 +5,6 @@ import { expressionOf } from "../hcl/expression.js";
 import { namesIn } from "../hcl/references.js";
 import { type Position } from "../hcl/source.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
-
 import type { ConfigFile } from "./config-file.js";
 import { mergeOverrides } from "./overrides.js";
 import type { Trail } from "./problem.js";

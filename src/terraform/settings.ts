@@ -5,7 +5,6 @@ import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
 import { describePosition } from "../hcl/source.js";
 import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
-
 import type { ConfigFile } from "./config-file.js";
 import { splitOverrides } from "./overrides.js";
 import type { Problem, Trail } from "./problem.js";
@@ -22,25 +21,31 @@ export interface Settings {
 const REQUIREMENTS = "required_providers";
 
 export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail): Settings {
-  const blocksIn = (these: ConfigFile[], wanted: string): Block[] =>
-    concatMap(these, ({ outline }) => outline).filter(({ type }) => type === wanted);
   const [ownFiles, overrideFiles] = splitOverrides(files);
-  const [own, overrides] = [blocksIn(ownFiles, "terraform"), blocksIn(overrideFiles, "terraform")];
-  const settings = [...own, ...overrides];
-  const constraintsIn = (blocks: Block[]): ConstraintText[] =>
-    blocks
-      .flatMap((block) => attributeOf(block, "required_version") ?? [])
-      .flatMap((version) => decodeConstraint(version, expressionOf(version), version.name, trail) ?? []);
-  const [overriding] = constraintsIn(overrides).slice(-1);
+  const own = blocksIn(ownFiles, "terraform");
+  const overrides = blocksIn(overrideFiles, "terraform");
+  const settings = own.concat(overrides);
+  const overriding = coreConstraintsIn(overrides, trail).at(-1);
   const entries = concatMap(requirementBlocks(settings), ({ attributes }) => attributes);
   for (const problem of misplacedRequirements(blocksIn(files, REQUIREMENTS), own)) trail.problems.push(problem);
   return {
     settings,
     backend: concatMap(settings, ({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
-    coreConstraints: overriding ? [overriding] : constraintsIn(own),
+    coreConstraints: overriding ? [overriding] : coreConstraintsIn(own, trail),
     // A later entry replaces the whole of an earlier one, so an override that leaves out the source loses it.
     requirements: new Map(entries.map((entry) => [entry.name, decodeRequirement(entry, engine, trail)])),
   };
+}
+
+function blocksIn(files: ConfigFile[], type: string): Block[] {
+  return concatMap(files, ({ outline }) => outline).filter((block) => block.type === type);
+}
+
+function coreConstraintsIn(settings: Block[], trail: Trail): ConstraintText[] {
+  return settings
+    .map((block) => attributeOf(block, "required_version"))
+    .map((version) => version && decodeConstraint(version, expressionOf(version), version.name, trail))
+    .filter((constraint) => constraint !== undefined);
 }
 
 function requirementBlocks(settings: Block[]): Block[] {
