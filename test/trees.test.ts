@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { review } from "../src/index.js";
@@ -6,7 +6,7 @@ import { BlobStore } from "../src/tree/blobs.js";
 import { commitSource, commitTrees } from "../src/tree/commit.js";
 import { decode, encode } from "../src/tree/encoding.js";
 import { Tree } from "../src/tree/tree.js";
-import { audit, brief, commit, git, pullRequest, repository, writeFiles } from "./support/scratch.js";
+import { audit, brief, cli, commit, git, pullRequest, repository, scratch, writeFiles } from "./support/scratch.js";
 import { lock, root, settings, under } from "./support/terraform.js";
 
 const check = (directory, options = {}) => review({ path: directory, offline: true, ...options });
@@ -37,6 +37,16 @@ test("--head is compared with the merge base, without a checkout", async () => {
   git(directory, "checkout", "--quiet", "main");
   commit(directory, under("b", BUMP));
   expect(kinds(await check(directory, { base: "main", head: "topic" }))).toEqual(["a patch"]);
+});
+
+test("git's output leaves no file behind, and needs no temporary directory", () => {
+  const directory = repository(root(), BUMP);
+  const temporary = scratch();
+  for (const TMPDIR of [temporary, path.join(temporary, "missing")]) {
+    const { stdout } = cli(directory, ["--offline", "--format=json", "--base=HEAD~"], { TMPDIR });
+    expect(kinds(JSON.parse(stdout))).toEqual([". patch"]);
+  }
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test("PATH narrows the roots, and paths still start at the top of the repository", async () => {

@@ -1,5 +1,8 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync } from "node:fs";
 import { UserError } from "../common/errors.js";
+import { openSpool, readSpool } from "./spool.js";
 
 export interface GitOptions {
   /** Added to this process's environment. */
@@ -7,26 +10,35 @@ export interface GitOptions {
   input?: string;
 }
 
-/** Hands git's output to `consume` as it arrives. Rejects with git's own message. */
-export function streamGit(
+/** Hands git's output to `consume` in pieces. Rejects with git's own message. */
+export async function streamGit(
   cwd: string,
   args: string[],
   { env, input }: GitOptions,
   consume: (chunk: Buffer) => void,
 ): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd, env: { ...process.env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...env } });
-    let stderr = "";
-    child.stdout.on("data", consume);
-    child.stderr.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
-    child.on("error", (error) => reject(new UserError(`git could not be started (${error.message}). Install git.`)));
-    child.on("close", (status) => {
-      if (status === 0) resolve();
-      else reject(new UserError(`git ${args[0]} failed: ${stderr.trim() || `exit status ${status}`}`));
+  const spool = openSpool();
+  try {
+    const child = spawn("git", args, {
+      cwd,
+      env: { ...process.env, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...env },
+      stdio: [input === undefined ? "ignore" : "pipe", spool ?? "pipe", "pipe"],
     });
+    let stderr = "";
+    child.stdout?.on("data", consume);
+    child.stderr?.on("data", (chunk: Buffer) => (stderr += chunk.toString()));
     // A git that stops early closes the pipe; its exit status tells why.
-    child.stdin.on("error", () => undefined).end(input);
-  });
+    child.stdin?.on("error", () => undefined).end(input);
+    const [status] = (await once(child, "close").catch(notStarted)) as [number | null];
+    if (status !== 0) throw new UserError(`git ${args[0]} failed: ${stderr.trim() || `exit status ${status}`}`);
+    if (spool !== undefined) readSpool(spool, consume);
+  } finally {
+    if (spool !== undefined) closeSync(spool);
+  }
+}
+
+function notStarted(error: Error): never {
+  throw new UserError(`git could not be started (${error.message}). Install git.`);
 }
 
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
