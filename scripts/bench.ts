@@ -7,9 +7,10 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { SHAPES } from "./bench/generate.js";
-import { FLOOR, isInstalled, ours, peakMegabytes, seconds, TFLINT } from "./bench/measure.js";
+import { FLOOR, isInstalled, median, ours, peakMegabytes, seconds, TFLINT } from "./bench/measure.js";
 
 const SIZES = [100, 1000, 10_000];
+const ROUNDS = 7;
 
 interface Result {
   time: number;
@@ -26,13 +27,19 @@ const printRow = (cells: string[]): void =>
 
 function measure(name: string, directory: string, flags: string[], withTflint: boolean, smaller?: Result): Result {
   const memory = peakMegabytes(ours(flags), directory);
-  const time = seconds(ours(flags), directory);
+  // In turns, so that a slow moment of the machine falls on all sides of a ratio.
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    own: seconds(ours(flags), directory),
+    floor: seconds(FLOOR, directory),
+    tflint: withTflint ? seconds(TFLINT, directory) : NaN,
+  }));
+  const time = median(rounds.map(({ own }) => own));
   printRow([
     name,
     `${time.toFixed(2)} s`,
     `${memory.toFixed(0)} MB`,
-    (time / seconds(FLOOR, directory)).toFixed(1),
-    withTflint ? `1/${(seconds(TFLINT, directory, 1) / time).toFixed(0)}` : "",
+    median(rounds.map(({ own, floor }) => own / floor)).toFixed(1),
+    withTflint ? `1/${median(rounds.map(({ own, tflint }) => tflint / own)).toFixed(0)}` : "",
     smaller ? (time / smaller.time).toFixed(1) : "",
     smaller ? (memory / smaller.memory).toFixed(1) : "",
   ]);

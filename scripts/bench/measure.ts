@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { packageFile } from "../../src/common/package.js";
 
-const ROUNDS = 3;
 const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 const READ_ALL = `for (const entry of fs.readdirSync(".", { recursive: true, withFileTypes: true }))
   if (entry.isFile() && entry.name.endsWith(".tf")) fs.readFileSync(path.join(entry.parentPath, entry.name), "utf8");`;
@@ -32,15 +31,16 @@ export function isInstalled(program: string): boolean {
   return !spawnSync(program, ["--version"], { env: environment() }).error;
 }
 
-/** The median wall time, on one processor where taskset exists, so that ratios do not depend on the machine's cores. */
-export function seconds(command: string[], cwd: string, rounds = ROUNDS): number {
+/** Wall time, on one processor where taskset exists, so that ratios do not depend on the machine's cores. */
+export function seconds(command: string[], cwd: string): number {
   const pinned = isInstalled("taskset") ? ["taskset", "-c", "0", ...command] : command;
-  const samples = Array.from({ length: rounds }, () => {
-    const start = performance.now();
-    run(pinned, cwd);
-    return (performance.now() - start) / 1000;
-  });
-  return samples.sort((a, b) => a - b)[rounds >> 1] ?? NaN;
+  const start = performance.now();
+  run(pinned, cwd);
+  return (performance.now() - start) / 1000;
+}
+
+export function median(samples: number[]): number {
+  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
 }
 
 /** Also warms the file cache. */
