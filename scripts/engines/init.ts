@@ -26,7 +26,7 @@ export function acceptsLock(place: Place): { passed: boolean; error: string } {
   const file = path.join(place.directory, LOCK);
   const before = existsSync(file) ? readFileSync(file, "utf8") : undefined;
   const vouched = before?.replace(
-    /provider "([^"]*)"[^}]*?hashes\s*=\s*\[(?=\s*")/g,
+    /provider "([^"]*)"(?:(?!provider ").)*?hashes\s*=\s*\[(?=\s*")/gs,
     (head, address: string) => `${head}"${dummyHash(address)}",`,
   );
   rmSync(file, { force: true });
