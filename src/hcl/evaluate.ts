@@ -13,7 +13,7 @@ export interface Scope {
   call?(name: string, args: Value[]): Value;
 }
 
-export const NO_SCOPE: Scope = { lookUp: () => undefined };
+const NO_SCOPE: Scope = { lookUp: () => undefined };
 
 /** Resolves simple constants. Anything else is undefined, never a guess. */
 export function evaluate(expression: Expression, scope: Scope = NO_SCOPE): Value {
@@ -72,7 +72,7 @@ export function join(values: Value[], separator: string): string | undefined {
   return length > MAX_STRING_LENGTH ? undefined : texts.join(separator);
 }
 
-export function member(collection: Value, key: string | undefined): Value {
+function member(collection: Value, key: string | undefined): Value {
   if (key === undefined) return undefined;
   return collection instanceof Map
     ? collection.get(key)

@@ -11,7 +11,7 @@ const HASH = 35;
 const DOLLAR = 36;
 const PERCENT = 37;
 export const OPEN_PAREN = 40;
-export const CLOSE_PAREN = 41;
+const CLOSE_PAREN = 41;
 const STAR = 42;
 export const COMMA = 44;
 
@@ -21,7 +21,7 @@ export const LESS = 60;
 export const EQUALS = 61;
 export const OPEN_BRACKET = 91;
 const BACKSLASH = 92;
-export const CLOSE_BRACKET = 93;
+const CLOSE_BRACKET = 93;
 export const OPEN_BRACE = 123;
 export const CLOSE_BRACE = 125;
 

@@ -60,7 +60,7 @@ export function engineOfDirectory(directory: string, lock: Lock | undefined, loa
 }
 
 /** A source that spells out its registry is locked under that host by either engine, so it has no vote. */
-export function engineOfLock(lock: Lock, texts: () => string[] = () => []): Engine | undefined {
+function engineOfLock(lock: Lock, texts: () => string[] = () => []): Engine | undefined {
   const addresses = [...lock.entries.keys()].filter(engineOf);
   const spelt = texts().filter((text) => /"registry\.(terraform\.io|opentofu\.org)\//i.test(text));
   const votes = addresses

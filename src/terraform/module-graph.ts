@@ -5,9 +5,9 @@ import { valueOf } from "../hcl/evaluate.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
 import { type RemoteCall, resolveCall } from "./calls.js";
 import type { Loader } from "./loader.js";
-import type { Module } from "./module.js";
+import { blockAt, type Module } from "./module.js";
 import { extendTrail, type Problem, type Trail } from "./problem.js";
-import { blockNamed, type Inputs, moduleScope, type ModuleScope } from "./scope.js";
+import { type Inputs, moduleScope, type ModuleScope } from "./scope.js";
 
 /** A module whose sources depend on its variables is visited once per caller, up to this many times. */
 const MAX_VISITS = 50;
@@ -94,7 +94,7 @@ export function followModules(
       continue;
     }
     const given: Inputs = (variable) => {
-      const attribute = attributeOf(blockNamed(use.module, "module", name ?? "") ?? call, variable);
+      const attribute = attributeOf(blockAt(use.module, `module.${name ?? ""}`) ?? call, variable);
       return attribute && { value: valueOf(attribute, scope) };
     };
     const isRepeat = earlier && (!earlier.scope.readsInputs || earlier.visits >= MAX_VISITS);

@@ -115,3 +115,13 @@ export function providerAddress(module: Module, localName: string): string | und
 
 /** Every top-level block with its whole body, overrides applied. */
 export const fullBlocks = perObject(({ files }: Module) => mergeOverrides(files, (file) => file.body.blocks));
+
+const blocksByAddress = perObject((module: Module) => {
+  const blocks = fullBlocks(module);
+  return new Map([...blocks, ...resourcesIn(blocks)].map((block) => [addressOf(block), block]));
+});
+
+/** The whole block at an address such as `aws_vpc.main`, `module.edge` or `variable.region`. */
+export function blockAt(module: Module, address: string): Block | undefined {
+  return blocksByAddress(module).get(address);
+}

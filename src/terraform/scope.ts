@@ -1,8 +1,8 @@
 // The locals and variables that a module source may be built from.
-import { cached, perObject } from "../common/collections.js";
+import { cached } from "../common/collections.js";
 import { asText, join, type Scope, type Value, valueOf } from "../hcl/evaluate.js";
 import { type Attribute, attributeOf, type Block } from "../hcl/syntax.js";
-import { fullBlocks, type Module } from "./module.js";
+import { blockAt, fullBlocks, type Module } from "./module.js";
 
 /** Enough for any real chain of locals, and far from the end of the stack. */
 const MAX_CHAIN = 30;
@@ -42,7 +42,7 @@ export function moduleScope(module: Module, inputs: Inputs, pathFromRoot: () => 
   const local = memoised((name) => valueOf((locals ??= localsIn(fullBlocks(module))).get(name), scope));
   const variable = memoised((name) => {
     scope.readsInputs = true;
-    const declaration = blockNamed(module, "variable", name);
+    const declaration = blockAt(module, `variable.${name}`);
     return (inputs(name) ?? { value: valueOf(declaration && attributeOf(declaration, "default")) }).value;
   });
   const scope: ModuleScope = {
@@ -56,15 +56,6 @@ export function moduleScope(module: Module, inputs: Inputs, pathFromRoot: () => 
     },
   };
   return scope;
-}
-
-const blocksByName = perObject(
-  (module: Module) => new Map(fullBlocks(module).map((block) => [`${block.type}.${block.labels[0]}`, block])),
-);
-
-/** A whole `variable`, `module` or `output` block. */
-export function blockNamed(module: Module, type: string, name: string): Block | undefined {
-  return blocksByName(module).get(`${type}.${name}`);
 }
 
 /** The few string functions that addresses are commonly built with. */

@@ -16,7 +16,7 @@ export function changedDefaults(resource: Block, before: Fields, after: Fields):
   return [...walk(resource, before, after, [])].filter((remark) => !isIgnored(remark));
 }
 
-export function hasNoInstances(block: Block): boolean {
+function hasNoInstances(block: Block): boolean {
   const each = valueOf(attributeOf(block, "for_each"));
   const isEmpty = each instanceof Map ? !each.size : Array.isArray(each) && !each.length;
   return isEmpty || valueOf(attributeOf(block, "count")) === 0;

@@ -1,11 +1,10 @@
 // The resources that a provider block's settings come from.
 import { allAttributes, attributeNames, referencesIn } from "../../hcl/references.js";
 import { type Attribute, attributeOf, type Block } from "../../hcl/syntax.js";
-import { fullBlocks } from "../../terraform/module.js";
+import { blockAt, fullBlocks } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-graph.js";
 import type { Root } from "../../terraform/repository.js";
-import { blockNamed, localsIn } from "../../terraform/scope.js";
-import { resourceAt } from "./subjects.js";
+import { localsIn } from "../../terraform/scope.js";
 import { splitReference } from "./uses.js";
 
 export interface Placed {
@@ -25,16 +24,17 @@ export function resourcesBehind(provider: Placed, root: Root): Placed[] {
   for (const [attribute, use] of pending) {
     for (const reference of referencesIn(attribute)) {
       const [name = "", member = ""] = attributeNames(reference.steps);
-      const block = resourceAt(use.module, splitReference(reference)[0]);
-      if (block?.type === "resource") found.set(block, { use, block });
-      else if (block) follow(use, ...allAttributes(block));
-      else if (reference.root === "local") follow(use, localsIn(fullBlocks(use.module)).get(name));
+      if (reference.root === "local") follow(use, localsIn(fullBlocks(use.module)).get(name));
       else if (reference.root === "module") {
         const child = use.children.get(name);
-        const output = child && blockNamed(child.module, "output", member);
+        const output = child && blockAt(child.module, `output.${member}`);
         follow(child, output && attributeOf(output, "value"));
       } else if (reference.root === "var") {
         for (const call of callsTo(use, root)) follow(call.use, attributeOf(call.block, name));
+      } else {
+        const block = blockAt(use.module, splitReference(reference)[0]);
+        if (block?.type === "resource") found.set(block, { use, block });
+        else if (block?.labels.length === 2) follow(use, ...allAttributes(block));
       }
     }
   }
@@ -44,7 +44,7 @@ export function resourcesBehind(provider: Placed, root: Root): Placed[] {
 function callsTo(child: ModuleUse, root: Root): Placed[] {
   return root.modules.flatMap((use) =>
     [...use.children].flatMap(([name, candidate]) => {
-      const block = candidate === child ? blockNamed(use.module, "module", name) : undefined;
+      const block = candidate === child ? blockAt(use.module, `module.${name}`) : undefined;
       return block ? [{ use, block }] : [];
     }),
   );

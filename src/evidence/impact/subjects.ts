@@ -3,14 +3,7 @@ import { namesIn } from "../../hcl/references.js";
 import { expressionOf } from "../../hcl/expression.js";
 import { attributeOf, type Block } from "../../hcl/syntax.js";
 import { isFullyRead } from "../../terraform/configuration.js";
-import {
-  addressOf,
-  fullBlocks,
-  localNameOf,
-  type Module,
-  providerAddress,
-  resourcesIn,
-} from "../../terraform/module.js";
+import { blockAt, fullBlocks, localNameOf, type Module, providerAddress, resourcesIn } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-graph.js";
 import type { Root } from "../../terraform/repository.js";
 import type { TypeKey } from "../facts/types.js";
@@ -72,15 +65,6 @@ function impliedProviderBlock(root: Root, address: string, subjects: ProviderSub
   return [{ use, block, key: "provider" }];
 }
 
-const resourceIndexes = new WeakMap<Module, Map<string, Block>>();
-
-export function resourceAt(module: Module, localAddress: string): Block | undefined {
-  const index =
-    resourceIndexes.get(module) ?? new Map(resourcesIn(fullBlocks(module)).map((block) => [addressOf(block), block]));
-  resourceIndexes.set(module, index);
-  return index.get(localAddress);
-}
-
 /** Finds, for a resource of the head, its block in the base. One that the change adds has none, and nothing to replace. */
 export function predecessors(
   base: Root | undefined,
@@ -91,7 +75,7 @@ export function predecessors(
   const find = (address: string): Block | undefined => {
     const [, prefix = "", local = ""] = /^((?:module\.[^.]+\.)*)(.*)$/.exec(address) ?? [];
     const module = byPrefix.get(prefix);
-    return module && resourceAt(module, local);
+    return module && blockAt(module, local);
   };
   let moves: { from: string; to: string }[] | undefined;
   return ({ module, prefix, forTests }, localAddress) => {
@@ -103,7 +87,7 @@ export function predecessors(
     return (
       find(address) ??
       (move && find(move.from + address.slice(move.to.length))) ??
-      (sameCode && isCalledAsBefore(base, head, module) ? resourceAt(sameCode, localAddress) : undefined)
+      (sameCode && isCalledAsBefore(base, head, module) ? blockAt(sameCode, localAddress) : undefined)
     );
   };
 }

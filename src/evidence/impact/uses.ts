@@ -1,5 +1,5 @@
 // The references in a module to its own resources and data sources.
-import { groupBy } from "../../common/collections.js";
+import { groupBy, perObject } from "../../common/collections.js";
 import { expressionOf, parseExpression, type Step } from "../../hcl/expression.js";
 import { allAttributes, attributeNames, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Position } from "../../hcl/source.js";
@@ -19,16 +19,14 @@ export interface Use {
   guarded: boolean;
 }
 
-const usesByModule = new WeakMap<Module, Map<string, Use[]>>();
+const usesByTarget = perObject((module: Module) => {
+  // These blocks name addresses that need not exist any more.
+  const blocks = fullBlocks(module).filter(({ type }) => !["moved", "removed", "terraform"].includes(type));
+  return groupBy(blocks.flatMap(usesIn), (use) => use.target);
+});
 
 export function usesOf(module: Module, target: string): Use[] {
-  let uses = usesByModule.get(module);
-  if (!uses) {
-    // These blocks name addresses that need not exist any more.
-    const blocks = fullBlocks(module).filter(({ type }) => !["moved", "removed", "terraform"].includes(type));
-    usesByModule.set(module, (uses = groupBy(blocks.flatMap(usesIn), (use) => use.target)));
-  }
-  return uses.get(target) ?? [];
+  return usesByTarget(module).get(target) ?? [];
 }
 
 /** The address that a reference starts with, and the steps after it. */

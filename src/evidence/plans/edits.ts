@@ -1,11 +1,10 @@
 // Whether the pull request itself, and not a provider, could have changed a value.
-import { cached } from "../../common/collections.js";
 import { isWithin, nameOf } from "../../common/paths.js";
 import { descendants, expressionOf } from "../../hcl/expression.js";
 import { allAttributes, attributeNames, referencesIn } from "../../hcl/references.js";
 import { type Attribute, attributeOf, type Block } from "../../hcl/syntax.js";
 import { isReadable } from "../../terraform/file-names.js";
-import { addressOf, fullBlocks, type Module } from "../../terraform/module.js";
+import { addressOf, blockAt, fullBlocks } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-graph.js";
 import { nestedName } from "../../terraform/overrides.js";
 import { localsIn } from "../../terraform/scope.js";
@@ -28,7 +27,6 @@ const MAX_STEPS = 100_000;
 
 /** Follows references through variables, locals, outputs and other resources. */
 export class Edits {
-  private readonly indexes = new Map<Module, Map<string, Block>>();
   private variables?: Set<string>;
 
   /** `deliberate`: resources that the plan replaces for reasons of its own, which changes what they export. */
@@ -39,13 +37,7 @@ export class Edits {
   ) {}
 
   block(use: ModuleUse | undefined, address: string): Block | undefined {
-    if (!use) return undefined;
-    const index = cached(
-      this.indexes,
-      use.module,
-      () => new Map(fullBlocks(use.module).map((block) => [addressOf(block), block])),
-    );
-    return index.get(address);
+    return use && blockAt(use.module, address);
   }
 
   enter(frame: Frame, name: string): Frame | undefined {

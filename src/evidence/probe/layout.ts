@@ -23,7 +23,7 @@ export interface Layout {
 }
 
 /** Whether a configuration can set the node's children one by one. */
-export function isContainer({ field, type, children }: Node): boolean {
+function isContainer({ field, type, children }: Node): boolean {
   return !!children && !field.readOnly && (!type || field.syntax === "either");
 }
 

@@ -51,7 +51,7 @@ export function impactsOf({ providers }: RootDiff, { evidence }: Context): Impac
   });
 }
 
-export function toHcl(value: DefaultValue): string {
+function toHcl(value: DefaultValue): string {
   return JSON.stringify(value).replace(/([$%])\{/g, "$1$1{");
 }
 
