@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{existsSync as e,readFileSync as o}from"node:fs";import i from"node:path";import{fileURLToPath as a}from"node:url";function s(...t){let r=i.dirname(a(import.meta.url));for(;!e(i.join(r,"package.json"));){let n=i.dirname(r);if(n===r)throw new Error("tflockguard's package.json is missing. Install it again.");r=n}return i.join(r,...t)}function m(){return JSON.parse(o(s("package.json"),"utf8")).version}export{s as a,m as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-function r(n){return typeof n=="object"&&n!==null&&!Array.isArray(n)}function u(n){let e=JSON.parse(n);return o(r(e)?e:void 0)}function o(n){if(n===void 0)throw new Error("A required field is missing.");return n}function i(n){return typeof n=="string"&&n?n:void 0}function t(n){return Array.isArray(n)?n:void 0}function s(n){return t(n)?.filter(r)??[]}function f(n){return t(n)?.flatMap(e=>i(e)??[])??[]}export{r as a,u as b,o as c,i as d,t as e,s as f,f as g};
