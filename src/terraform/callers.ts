@@ -37,5 +37,5 @@ export function calledFrom({ path, module, unit }: Site, loader: Loader): string
     resolveCall(call, "", caller, loader, trail),
   );
   const called = targets.flatMap((target) => (target && "directory" in target ? [target.directory] : []));
-  return [...called, unit?.moduleDirectory ?? path].filter((target) => target !== path);
+  return [...called, unit?.moduleDirectory ?? path, ...(unit?.candidates ?? [])].filter((target) => target !== path);
 }

@@ -113,10 +113,14 @@ export class Repository {
     const { module, unit, lock, hasUnreadLock } = this.siteAt(path);
     if (this.layout.isNamedRoot(path)) return "certain";
     if (!unit && !module.files.length && !this.loader.files.names(path, isConfiguration).length) return undefined;
+    // Running Terragrunt beside its shared settings leaves a lock there, for the providers that they generate.
+    const needsNothing = !module.uses.size && !module.calls.length;
+    const isShared = !unit && needsNothing && UNIT_FILES.some((name) => this.tree.list(path).has(name));
+    const hasLock = Boolean(lock) || hasUnreadLock || Boolean(this.base?.tree.entryAt(childOf(path, LOCK_FILE)));
     const confidence = confidenceOf({
       path,
       isUnit: unit !== undefined,
-      hasLock: Boolean(lock) || hasUnreadLock || Boolean(this.base?.tree.entryAt(childOf(path, LOCK_FILE))),
+      hasLock: hasLock && !isShared,
       hasBackend: module.backend !== undefined,
       configuresProvider: module.providerBlocks.some(({ block }) => !this.isProxy(block, path)),
       isAlone: this.directories.size === 1,

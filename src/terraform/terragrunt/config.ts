@@ -3,7 +3,7 @@ import { nameOf, parentOf } from "../../common/paths.js";
 import { code } from "../../common/wording.js";
 import { type Scope, textOf, type Value, valueOf } from "../../hcl/evaluate.js";
 import { describePosition } from "../../hcl/source.js";
-import { attributeOf, blocksOf } from "../../hcl/syntax.js";
+import { type Attribute, attributeOf, blocksOf } from "../../hcl/syntax.js";
 import { isReadable } from "../file-names.js";
 import type { ConfigFile } from "../config-file.js";
 import type { Files } from "../files.js";
@@ -80,6 +80,21 @@ export function readLayers(unit: string, own: ConfigFile, files: Files, trail: T
     trail.gaps.push({ code: "unresolved-expression", message });
   }
   return { layers: [...layers, top], complete: !unread.length };
+}
+
+export interface Setting {
+  at: Attribute;
+  text: string | undefined;
+  scope: Scope;
+}
+
+/** An attribute at the top, or in a block of one type, from the last layer that has it. */
+export function setting(layers: Layer[], name: string, block?: string): Setting | undefined {
+  for (const { file, scope } of layers.toReversed()) {
+    const at = (block ? blocksOf(file.body, block) : [file.body]).map((body) => attributeOf(body, name)).find(Boolean);
+    if (at) return { at, text: textOf(at, scope), scope };
+  }
+  return undefined;
 }
 
 function localsOf({ file, scope }: Layer): Value {
