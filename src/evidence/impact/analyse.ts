@@ -63,6 +63,23 @@ export function analyse(
   return analysis;
 }
 
+/**
+ * A root that is not pinned may still be written for an earlier major than its range now selects. What the target
+ * rejects, it rejects all the same. Defaults are left out, since nothing shows which of them the state holds.
+ */
+export function addEarlierBreaks(impacts: Impact[], spans: Span[], analyseFrom: (span: Span) => Impact[]): void {
+  const identify = (impact: Impact): string => `${impact.address} ${keyOf(impact)}`;
+  const known = new Set(impacts.map(identify));
+  for (const span of spans) {
+    for (const impact of analyseFrom(span)) {
+      if (impact.effect.kind === "default" || impact.effect.kind === "deprecated" || known.has(identify(impact)))
+        continue;
+      known.add(identify(impact));
+      impacts.push({ ...impact, worksOn: span.from.version.text });
+    }
+  }
+}
+
 /** Compares each pair of probed versions that could stand for the two ends. What only some pairs show is uncertain. */
 function weigh(subject: Subject, key: TypeKey, { from, to }: Span, facts: ProviderFacts): Seen[] {
   const direction = compareVersions(from.version, to.version);

@@ -8,13 +8,12 @@ import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import { isFullyRead } from "../../terraform/configuration.js";
 import { shortName } from "../../terraform/provider-address.js";
-
 import { bundledFacts } from "../facts/bundled.js";
 import type { ProviderFacts } from "../facts/types.js";
-import { analyse, type AnalysisCache } from "./analyse.js";
-import { spanOf } from "./span.js";
+import { addEarlierBreaks, analyse, type AnalysisCache } from "./analyse.js";
+import { earlierSpans, type Span, spanOf } from "./span.js";
 import { type ProviderSubject, subjectsOf } from "./subjects.js";
-import type { ImpactReport } from "./types.js";
+import type { Impact, ImpactReport } from "./types.js";
 
 export type Impacts = Map<ProviderChange, ImpactReport>;
 
@@ -103,6 +102,10 @@ function judge(
     );
   }
   const { impacts, checked, unknown, withoutDefaults } = analyse(diff, subjects, span, facts, cache);
+  if (diff.isPreview) {
+    const analyseFrom = (earlier: Span): Impact[] => analyse(diff, subjects, earlier, facts, cache).impacts;
+    addEarlierBreaks(impacts, earlierSpans(before, span, facts.versions), analyseFrom);
+  }
   const types = (names: Set<string>): string => listOf([...names].sort().map(code), 6);
   if (!span.isCovered) {
     const nearest = unique([...span.from.near, ...span.to.near].map(({ text }) => text));

@@ -31,6 +31,19 @@ export function spanOf(before: Choice, after: Choice, probed: string[]): Span | 
   return { from, to, isCovered };
 }
 
+/** The same move from the last probed release of each earlier major that an unpinned root admits, newest first. */
+export function earlierSpans({ version: chosen, terms }: Choice, { from, to }: Span, probed: string[]): Span[] {
+  const below = Math.min(from.version.major, to.version.major);
+  const admitted = (chosen ? [] : probed)
+    .flatMap((text) => parseVersion(text) ?? [])
+    .filter((version) => version.major < below && admits(terms, version));
+  return [...new Map(admitted.map((version) => [version.major, version])).values()].reverse().map((version) => ({
+    from: { version, around: [version], near: [version], isEnclosed: true },
+    to,
+    isCovered: true,
+  }));
+}
+
 function endOf({ version: chosen, terms }: Choice, known: Version[]): End | undefined {
   const version = chosen ?? known.findLast((candidate) => admits(terms, candidate)) ?? lowest(terms);
   if (!version) return undefined;

@@ -42,6 +42,8 @@ export interface Impact extends Remark {
   address: string;
   /** Set where the facts do not settle it for these very versions: it was seen between the two given here. */
   between?: [string, string];
+  /** Set where the version that accepts the line is earlier than the one that the upgrade starts from. */
+  worksOn?: string;
 }
 
 export interface ImpactReport {

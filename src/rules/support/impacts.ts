@@ -33,7 +33,7 @@ export function impactsOf({ providers }: RootDiff, { evidence }: Context): Impac
       return {
         ...impact,
         target: `${typeOf(change.address)} ${report?.to}`,
-        from: report?.from ?? "",
+        from: impact.worksOn ?? report?.from ?? "",
         name: code(argument ?? localAddress.slice(0, localAddress.lastIndexOf("."))),
         caveat: between
           ? ` This changed between ${between[0]} and ${between[1]}, the nearest versions probed, so it may not be part of this upgrade.`
