@@ -175,3 +175,25 @@ test("a map whose elements change shape breaks the old elements only", async () 
   ]);
   expect(await aws(blueprint("{ a = var.a }"))).toEqual([]);
 });
+
+describe("an upgrade from a release that is later than any probed in its major", () => {
+  const group = { "main.tf": 'resource "azurerm_resource_group" "a" {\n  gained_since = true\n}\n' };
+  const check = (from, files) => pullRequest({ ...pinnedTo("azurerm", from), ...files }, pinnedTo("azurerm", "4.59.0"));
+
+  test("breaks on an argument that neither probed release has", async () => {
+    expect(impacts(await check("3.116.0", group))).toEqual(["upgrade-breaks azurerm_resource_group.a 2"]);
+    expect(impacts(await check("3.62.1", group))).toEqual([]);
+  });
+
+  test("checks a type that only the target's facts know, and says that its defaults were not", async () => {
+    const report = await check("3.116.0", { "main.tf": 'resource "azurerm_dev_center" "a" {\n}\n' });
+    expect(report.findings).toContainEqual(expect.objectContaining({ rule: "upgrade-breaks", argument: "location" }));
+    expect(report.gaps.map(({ message }) => message).join()).toMatch(/defaults of `azurerm_dev_center` are unknown/);
+  });
+
+  test("is not called safe when that release is far ahead", async () => {
+    const files = { "main.tf": 'data "azurerm_client_config" "a" {}\n' };
+    expect((await check("3.116.0", files)).changes).toMatchObject([{ risk: "high" }]);
+    expect((await check("3.65.0", files)).changes).toMatchObject([{ risk: "medium" }]);
+  });
+});

@@ -7,7 +7,7 @@ import { compareVersions, type Version } from "../../terraform/version.js";
 import type { ProviderFacts, TypeKey } from "../facts/types.js";
 import { compareTypes, keyOf, type Subject } from "./compare.js";
 import { leavesUnset } from "./defaults.js";
-import type { Span } from "./span.js";
+import { isAhead, type Span } from "./span.js";
 import { predecessors, type ProviderSubject } from "./subjects.js";
 import type { Impact, Remark } from "./types.js";
 
@@ -42,7 +42,10 @@ export function analyse(
     const known = key ? versions.flatMap(({ text }) => facts.typeAt(key, text) ?? []) : [];
     if (key !== "provider") (known.length ? analysis.checked : analysis.unknown).add(type);
     if (!key) continue;
-    if (block.type === "resource" && known.some(({ planned }) => !planned)) analysis.withoutDefaults.add(type);
+    const isUnseen =
+      known.length > 0 && isAhead(span.from) && !span.from.near.some(({ text }) => facts.typeAt(key, text));
+    if (block.type === "resource" && (isUnseen || known.some(({ planned }) => !planned)))
+      analysis.withoutDefaults.add(type);
 
     const question = `${isLenient} ${[span.from, span.to]
       .flatMap(({ version, around }) => [version, ...around])
@@ -88,7 +91,7 @@ function weigh(subject: Subject, key: TypeKey, { from, to }: Span, facts: Provid
     cached(results, `${old.text} ${next.text}`, () => {
       const remarks =
         compareVersions(old, next) === direction
-          ? compareTypes(subject, facts.typeAt(key, old.text), facts.typeAt(key, next.text))
+          ? compareTypes(subject, facts.typeAt(key, old.text), facts.typeAt(key, next.text), isAhead(from))
           : [];
       return new Map(remarks.map((remark) => [keyOf(remark), remark]));
     });

@@ -13,12 +13,26 @@ export interface Subject {
   isLenient: boolean;
 }
 
-export function compareTypes(subject: Subject, before: TypeFacts | null, after: TypeFacts | null): Remark[] {
+/** `isOutdated`: the version in use is later than `before`, and may have gained what `before` does not know. */
+export function compareTypes(
+  subject: Subject,
+  before: TypeFacts | null,
+  after: TypeFacts | null,
+  isOutdated: boolean,
+): Remark[] {
   const { block } = subject;
-  if (!before) return [];
+  if (!before)
+    return after && isOutdated
+      ? remarksOn(subject, after, after).filter(({ effect }) => effect.kind !== "deprecated")
+      : [];
   if (!after) return [{ effect: { kind: "type-removed" }, at: block, path: [] }];
   // What the old version objects to as well is not the upgrade's doing, and may be our own misreading.
-  const old = new Set(remarksOn(subject, before, before).map(keyOf));
+  const isExplained = ({ effect }: Remark): boolean => isOutdated && effect.kind.endsWith("removed");
+  const old = new Set(
+    remarksOn(subject, before, before)
+      .filter((remark) => !isExplained(remark))
+      .map(keyOf),
+  );
   const added = remarksOn(subject, after, before).filter((remark) => !old.has(keyOf(remark)));
   return block.type === "resource" ? [...added, ...changedDefaults(block, before.fields, after.fields)] : added;
 }

@@ -3,6 +3,9 @@ import type { Choice } from "../../changes/moves.js";
 import { admits, lowest } from "../../terraform/range.js";
 import { compareVersions, parseVersion, type Version } from "../../terraform/version.js";
 
+/** The bundle's usual step. A probed release that is further behind cannot vouch for a later one. */
+const MAX_MINORS_BEHIND = 10;
+
 export interface End {
   version: Version;
   /** Itself if it was probed, else its nearest neighbours. A fact holds for it only if it holds for all of these. */
@@ -27,6 +30,7 @@ export function spanOf(before: Choice, after: Choice, probed: string[]): Span | 
   const [low, high] = compareVersions(from.version, to.version) <= 0 ? [from, to] : [to, from];
   const isCovered =
     low.near.some((version) => compareVersions(version, low.version) <= 0) &&
+    low.near.some((version) => version.minor >= low.version.minor - MAX_MINORS_BEHIND) &&
     high.near.some((version) => compareVersions(version, high.version) >= 0);
   return { from, to, isCovered };
 }
@@ -42,6 +46,11 @@ export function earlierSpans({ version: chosen, terms }: Choice, { from, to }: S
     to,
     isCovered: true,
   }));
+}
+
+/** It is later than every probed release of its major, so it may have types and arguments that no facts show. */
+export function isAhead({ version, near }: End): boolean {
+  return near.every((probed) => compareVersions(probed, version) < 0);
 }
 
 function endOf({ version: chosen, terms }: Choice, known: Version[]): End | undefined {
