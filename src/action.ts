@@ -1,8 +1,8 @@
 import * as core from "@actions/core";
 import { messageOf, UserError } from "./common/errors.js";
 import { inert } from "./common/wording.js";
-import { runAction } from "./github/run.js";
-import type { Runner } from "./github/runner.js";
+import { runAction } from "./forges/github/run.js";
+import type { Runner } from "./forges/github/runner.js";
 
 const runner: Runner = {
   env: process.env,

@@ -1,5 +1,6 @@
 // What scripts may import. Everything exported here stays in later releases.
-import type { Settings } from "./common/request.js";
+import type { Options } from "./common/options.js";
+import { withRun } from "./net/run.js";
 import { toReport } from "./report/json.js";
 import type { Report } from "./report/json-types.js";
 import { review as reviewTrees } from "./review.js";
@@ -8,7 +9,7 @@ import { configPath, openTrees } from "./tree/open.js";
 export { UserError } from "./common/errors.js";
 export type * from "./report/json-types.js";
 
-export interface ReviewOptions extends Settings {
+export interface ReviewOptions extends Options {
   /** The directory to review. The default is the current one. */
   path?: string;
   /** Compare with the merge base of this ref and the head. Without it, the whole tree is audited. */
@@ -23,5 +24,6 @@ export interface ReviewOptions extends Settings {
 export async function review(options: ReviewOptions = {}): Promise<Report> {
   const trees = await openTrees(options.path ?? ".", options);
   const config = options.config && configPath(options.config, trees);
-  return toReport(await reviewTrees({ ...trees, preview: options.preview }, { ...options, config }));
+  const input = { ...trees, preview: options.preview };
+  return toReport(await withRun({ ...options, config }, (run) => reviewTrees(input, run)));
 }

@@ -1,34 +1,34 @@
 // The whole flow. It returns data, and neither prints nor publishes.
 import { newLineTest } from "./changes/changed-lines.js";
 import { survey, type Trees } from "./changes/survey.js";
-import type { Settings } from "./common/request.js";
+import type { Run } from "./net/run.js";
 import type { Review } from "./common/result.js";
 import { gatherEvidence } from "./evidence/gather.js";
 import { gatherPipelines } from "./evidence/pipelines.js";
-import { type Acceptance, applyAcceptance } from "./policy/acceptance.js";
-import { toFindings } from "./policy/findings.js";
-import { collectGaps } from "./policy/gaps.js";
-import { applyIgnores } from "./policy/ignores.js";
+import { type Acceptance, applyAcceptance } from "./verdict/acceptance.js";
+import { toFindings } from "./verdict/findings.js";
+import { collectGaps } from "./verdict/gaps.js";
+import { applyIgnores } from "./verdict/ignores.js";
 import { addedIgnores } from "./policy/inline-ignores.js";
 import { layoutOf } from "./policy/layout.js";
 import { loadPolicy } from "./policy/load.js";
-import { Observer } from "./policy/observations.js";
-import { overallRisk, rateChanges } from "./policy/risk.js";
-import { observePreview, observeWithStatus } from "./policy/status.js";
-import { byWorkNeeded, summariseRoot } from "./policy/summaries.js";
+import { Observer } from "./verdict/observations.js";
+import { overallRisk, rateChanges } from "./verdict/risk.js";
+import { observePreview, observeWithStatus } from "./verdict/status.js";
+import { byWorkNeeded, summariseRoot } from "./verdict/summaries.js";
 
 export interface ReviewInput extends Trees {
   acceptance?: Acceptance;
 }
 
-export async function review(input: ReviewInput, settings: Settings): Promise<Review> {
+export async function review(input: ReviewInput, run: Run): Promise<Review> {
   const { head, base, scope, preview } = input;
-  const now = settings.now ?? new Date();
-  const { policy, changes: policyChanges } = await loadPolicy(input, settings.config);
-  const layout = layoutOf(policy, settings);
-  const found = await survey(input, layout, settings.roots ?? []);
+  const now = run.now;
+  const { policy, changes: policyChanges } = await loadPolicy(input, run.options.config);
+  const layout = layoutOf(policy, run.options);
+  const found = await survey(input, layout, run.options.roots ?? []);
 
-  const evidence = await gatherEvidence(found, input, settings, policy);
+  const evidence = await gatherEvidence(found, input, run, policy);
   const pipelines = await gatherPipelines(input, found.changed);
 
   const observer = new Observer(policy, { standards: policy, evidence, now });
@@ -37,7 +37,7 @@ export async function review(input: ReviewInput, settings: Settings): Promise<Re
   const acceptance = input.acceptance && (await applyAcceptance(observations, input.acceptance, layout, found.base));
 
   const findings = toFindings(observations, {
-    failOn: settings.failOn ?? policy.failOn,
+    failOn: run.options.failOn ?? policy.failOn,
     isNewLine: base ? newLineTest(base, found.changed) : () => false,
     seesAllRoots: !base && scope === ".",
   });

@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { runCommandLine } from "../src/commands/index.js";
-import { writeChanges } from "../src/fix/write.js";
+import { writeChanges } from "../src/edits/write.js";
 import { git, repository, scratch, writeFiles } from "./support/scratch.js";
 import { lock, pinnedTo, root, settings, under } from "./support/terraform.js";
 import { requireTool } from "./support/tools.js";

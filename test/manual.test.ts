@@ -12,7 +12,7 @@ import { review } from "../src/index.js";
 import { parsePolicy } from "../src/policy/parse.js";
 import { policyJsonSchema } from "../src/policy/schema.js";
 import { catalog } from "../src/rules/catalog.js";
-import { serve } from "./evidence/server.js";
+import { serve } from "./support/server.js";
 import { repository, scratch } from "./support/scratch.js";
 
 const read = (file) => readFileSync(packageFile(file), "utf8");

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { format, resolveConfig } from "prettier";
 import { packageFile } from "../../src/common/package.js";
-import { openBundle } from "../../src/evidence/facts/bundled.js";
+import { openBundle } from "../../src/providers/facts/bundled.js";
 import { CATALOGUE } from "./catalogue.js";
 
 const PAGE = packageFile("docs", "provider-facts.md");

@@ -1,8 +1,8 @@
 // Decides what is worth probing next, by comparing releases that have been probed.
 import semver from "semver";
 import { unique } from "../../src/common/collections.js";
-import type { Field, Fields, TypeFacts, TypeKey } from "../../src/evidence/facts/types.js";
-import { convertDefault, earlierDefaults } from "../../src/evidence/probe/earlier-defaults.js";
+import type { Field, Fields, TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
+import { convertDefault, earlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
 import type { Release } from "./store.js";
 
 function fieldAt({ fields }: TypeFacts, path: string): Field | undefined {

@@ -2,9 +2,9 @@
 // while the downloads are not.
 import { readFileSync, writeFileSync } from "node:fs";
 import { inert, shorten } from "../../src/common/wording.js";
-import type { TypeKey } from "../../src/evidence/facts/types.js";
-import type { EarlierDefaults } from "../../src/evidence/probe/earlier-defaults.js";
-import { probeProvider } from "../../src/evidence/probe/probe.js";
+import type { TypeKey } from "../../src/providers/facts/types.js";
+import type { EarlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
+import { probeProvider } from "../../src/providers/probe/probe.js";
 import { packTypes } from "./store.js";
 
 export interface Job {

@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import semver from "semver";
-import { openBundle, type Shard } from "../../src/evidence/facts/bundled.js";
-import { packHistory, unpackHistory } from "../../src/evidence/facts/packing.js";
-import type { TypeFacts, TypeKey } from "../../src/evidence/facts/types.js";
+import { openBundle, type Shard } from "../../src/providers/facts/bundled.js";
+import { packHistory, unpackHistory } from "../../src/providers/facts/packing.js";
+import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
 
 export interface Release {
   version: string;

@@ -3,8 +3,8 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { byText, unique } from "../../src/common/collections.js";
-import { BUNDLE_FORMAT, type BundleIndex, type Shard, shardFile } from "../../src/evidence/facts/bundled.js";
-import { packHistory } from "../../src/evidence/facts/packing.js";
+import { BUNDLE_FORMAT, type BundleIndex, type Shard, shardFile } from "../../src/providers/facts/bundled.js";
+import { packHistory } from "../../src/providers/facts/packing.js";
 import type { Release } from "./store.js";
 
 /** Before compression. Larger shards compress better, and smaller ones load faster. */

@@ -1,6 +1,6 @@
 // Turns the flags that commands share into settings.
 import { UserError } from "../common/errors.js";
-import type { Settings } from "../common/request.js";
+import type { Options } from "../common/options.js";
 import { configPath, type OpenedTrees, openTrees } from "../tree/open.js";
 import type { Terminal } from "./command.js";
 import { oneOf, type parseFlags } from "./flags.js";
@@ -34,8 +34,8 @@ export async function requestOf(
   flags: CheckFlags,
   directory: string,
   { onProgress }: Terminal,
-): Promise<[OpenedTrees, Settings]> {
-  const settings: Settings = {
+): Promise<[OpenedTrees, Options]> {
+  const settings: Options = {
     roots: flags.root,
     engine: engineOf(flags),
     failOn: oneOf("fail-on", flags["fail-on"], ["error", "warning", "never"]),
@@ -50,7 +50,7 @@ export async function requestOf(
   return [trees, { ...settings, config: flags.config && configPath(flags.config, trees) }];
 }
 
-export function engineOf({ engine }: Pick<CheckFlags, "engine">): Settings["engine"] {
+export function engineOf({ engine }: Pick<CheckFlags, "engine">): Options["engine"] {
   return oneOf("engine", engine, ["terraform", "opentofu"]);
 }
 

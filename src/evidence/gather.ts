@@ -1,8 +1,8 @@
 // Everything that rules need from outside the repository is gathered here first, and passed on as plain data.
 import type { Survey, Trees } from "../changes/survey.js";
-import type { Settings } from "../common/request.js";
+import type { Run } from "../net/run.js";
 import type { Gap } from "../common/result.js";
-import { gatherImpact, type Impacts } from "./impact/gather.js";
+import { gatherImpact, type Impacts } from "./upgrades.js";
 import { bundledKnownBad, type KnownBadEntry } from "./known-bad/lookup.js";
 import { gatherPlans, type PlanEvidence } from "./plans/gather.js";
 import { gatherReleases, type ReleaseEvidence } from "./releases/gather.js";
@@ -19,16 +19,11 @@ export interface EvidencePolicy {
   bundledKnownBadReleases: boolean;
 }
 
-export async function gatherEvidence(
-  found: Survey,
-  trees: Trees,
-  settings: Settings,
-  policy: EvidencePolicy,
-): Promise<Evidence> {
-  const plans = await gatherPlans(found, trees, settings.plans ?? {});
+export async function gatherEvidence(found: Survey, trees: Trees, run: Run, policy: EvidencePolicy): Promise<Evidence> {
+  const plans = await gatherPlans(found, trees, run.options.plans ?? {});
   // One after the other, so that analysing a large upgrade does not use up the network's deadline.
-  const releases = await gatherReleases(found.diffs, settings);
-  const { impacts, gaps } = await gatherImpact(found.diffs, settings);
+  const releases = await gatherReleases(found.diffs, run);
+  const { impacts, gaps } = await gatherImpact(found.diffs, run);
   const knownBad = [...(policy.bundledKnownBadReleases ? bundledKnownBad() : []), ...policy.knownBadReleases];
   return { ...plans, ...releases, impacts, knownBad, gaps: [...gaps, ...plans.gaps, ...releases.gaps] };
 }

@@ -1,7 +1,7 @@
 import { globMatcher } from "../common/globs.js";
 import { UserError } from "../common/errors.js";
 import { isWithin } from "../common/paths.js";
-import type { Settings } from "../common/request.js";
+import type { Options } from "../common/options.js";
 import { listOf } from "../common/wording.js";
 import { unique } from "../common/collections.js";
 import { layoutOf } from "../policy/layout.js";
@@ -18,7 +18,7 @@ import { Snapshot } from "./snapshot.js";
 import { type ProviderHistory, timelines } from "./timeline.js";
 import { walk } from "./walk.js";
 
-interface HistoryRequest extends Pick<Settings, "config" | "roots" | "engine"> {
+interface HistoryRequest extends Pick<Options, "config" | "roots" | "engine"> {
   directory: string;
   /** The commit to end at. */
   head?: string;

@@ -1,10 +1,10 @@
 import { globMatcher } from "../common/globs.js";
-import type { Settings } from "../common/request.js";
+import type { Options } from "../common/options.js";
 import type { Layout } from "../terraform/repository.js";
 import type { Policy } from "./policy.js";
 
 /** Flags win over the policy file. */
-export function layoutOf(policy: Policy, settings: Settings): Layout {
+export function layoutOf(policy: Policy, settings: Options): Layout {
   const isFlagged = globMatcher(settings.roots ?? []);
   const isExcluded = globMatcher(policy.exclude);
   return {

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import { count, inert } from "../common/wording.js";
-import type { FileChange, FixPlan } from "../fix/plan.js";
+import type { FileChange, FixPlan } from "../edits/plan.js";
 
 export function renderFixes({ files, fixed, lockCommands, remaining }: FixPlan, dryRun: boolean): string {
   const amount = `${count(fixed.length, "finding")} in ${count(files.length, "file")}`;

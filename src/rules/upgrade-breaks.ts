@@ -1,5 +1,5 @@
 import { code, count } from "../common/wording.js";
-import type { Rejection } from "../evidence/impact/types.js";
+import type { Rejection } from "../impact/types.js";
 import type { ChangeRule } from "./rule.js";
 import { type Impacted, impactsOf } from "./support/impacts.js";
 

@@ -1,5 +1,5 @@
 import { code } from "../common/wording.js";
-import type { DefaultChange } from "../evidence/impact/types.js";
+import type { DefaultChange } from "../impact/types.js";
 import type { ChangeRule } from "./rule.js";
 import { assignment, type Impacted, impactsOf, showDefault } from "./support/impacts.js";
 

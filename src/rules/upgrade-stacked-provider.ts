@@ -1,7 +1,7 @@
 import type { RootDiff } from "../changes/diff.js";
 import { code, listOf } from "../common/wording.js";
-import { type Placed, resourcesBehind } from "../evidence/impact/stacking.js";
-import { predecessors } from "../evidence/impact/subjects.js";
+import { type Placed, resourcesBehind } from "../impact/stacking.js";
+import { predecessors } from "../impact/subjects.js";
 import { textOf } from "../hcl/evaluate.js";
 import { attributeOf } from "../hcl/syntax.js";
 import { addressOf, fullBlocks, localNameOf, providerAddress } from "../terraform/module.js";

@@ -1,12 +1,9 @@
 // Addresses are kept as lower-case "host/namespace/type" strings.
 import { domainToUnicode } from "node:url";
 import { cached } from "../common/collections.js";
+import { REGISTRIES } from "../common/registries.js";
 import type { Engine } from "../common/result.js";
 
-export const REGISTRIES: Record<Engine, string> = {
-  terraform: "registry.terraform.io",
-  opentofu: "registry.opentofu.org",
-};
 export const BUILT_IN = "terraform.io/builtin/terraform";
 
 const PART = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u;

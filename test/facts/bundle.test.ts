@@ -6,11 +6,11 @@ import { describe, expect, test } from "vitest";
 import { CATALOGUE } from "../../scripts/facts/catalogue.js";
 import { writeBundle } from "../../scripts/facts/write-bundle.js";
 import { packageFile } from "../../src/common/package.js";
-import { bundledFacts, openBundle, shardFile } from "../../src/evidence/facts/bundled.js";
-import { packHistory, unpackHistory } from "../../src/evidence/facts/packing.js";
-import type { Fields, TypeFacts, TypeKey } from "../../src/evidence/facts/types.js";
-import { isArtefact } from "../../src/evidence/probe/samples.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { bundledFacts, openBundle, shardFile } from "../../src/providers/facts/bundled.js";
+import { packHistory, unpackHistory } from "../../src/providers/facts/packing.js";
+import type { Fields, TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
+import { isArtefact } from "../../src/providers/probe/samples.js";
+import { scratchDirectory } from "../support/server.js";
 
 describe("the format", () => {
   test("any history survives packing", () => {

@@ -6,9 +6,9 @@ import { selectVersions } from "../../scripts/facts/catalogue.js";
 import { bestExtra } from "../../scripts/facts/differences.js";
 import type { Release } from "../../scripts/facts/store.js";
 import { packageFile } from "../../src/common/package.js";
-import { openBundle } from "../../src/evidence/facts/bundled.js";
-import type { Fields } from "../../src/evidence/facts/types.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { openBundle } from "../../src/providers/facts/bundled.js";
+import type { Fields } from "../../src/providers/facts/types.js";
+import { scratchDirectory } from "../support/server.js";
 import { realBuild, TSX } from "../probe/binaries.js";
 import { serveProvider } from "../probe/registry.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { LineMap } from "../../src/github/lines.js";
-import { suggestionsFor } from "../../src/github/suggestion.js";
+import { LineMap } from "../../src/forges/github/lines.js";
+import { suggestionsFor } from "../../src/forges/github/suggestion.js";
 import { Tree } from "../../src/tree/tree.js";
 import { finding, review } from "../report/markdown-samples.js";
 import { findingsOf, test } from "./harness.js";

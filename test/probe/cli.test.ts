@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, type TestContext } from "vitest";
 import { packageFile } from "../../src/common/package.js";
-import { scratchDirectory } from "../evidence/server.js";
+import { scratchDirectory } from "../support/server.js";
 import { expectAllEnded, hangingBinary, realBuild } from "./binaries.js";
 import { type Registry, sendBytes, sendHalf, serveProvider, sha256 } from "./registry.js";
 

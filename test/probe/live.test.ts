@@ -2,8 +2,9 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
-import type { TypeKey } from "../../src/evidence/facts/types.js";
-import { type LiveContext, probeLive } from "../../src/evidence/probe/live.js";
+import type { TypeKey } from "../../src/providers/facts/types.js";
+import { withRun } from "../../src/net/run.js";
+import { probeLive } from "../../src/providers/probe/live.js";
 import { expectAllEnded, hangingBinary, scriptedProvider } from "./binaries.js";
 import { type Registry, sendBytes, sendHalf, serveProvider, sha256 } from "./registry.js";
 
@@ -16,12 +17,10 @@ async function twoReleases() {
   return { registry, started: () => [...older.started(), ...newer.started()] };
 }
 
-function run(registry: Registry, context: LiveContext = {}, types = [PLAIN], hashes = registry.hashes) {
+function run(registry: Registry, { env = {}, ...options } = {}, types = [PLAIN], hashes = registry.hashes) {
   const versions = Object.keys(registry.zips).map((version) => ({ version, hashes: hashes(version) }));
-  return probeLive(
-    { address, versions: versions.reverse(), types },
-    { ...context, env: { ...registry.env, ...context.env } },
-  );
+  const request = { address, versions: versions.reverse(), types };
+  return withRun(options, (run) => probeLive(request, run), { ...registry.env, ...env });
 }
 
 const gap = (code: string, text: string) => ({ gap: { code, message: expect.stringContaining(text) } });
@@ -78,9 +77,13 @@ test("an offline run and a host that is not allowed make no request", async () =
   expect(await run(registry, { offline: true })).toEqual(gap("offline", "not probed"));
   const env = { ...registry.env, TFLOCKGUARD_REGISTRY_URL_private_test: registry.url };
   const request = { address: "private.test/acme/toy", versions: [{ version: "1.0.0", hashes: [] }], types: [PLAIN] };
-  expect(await probeLive(request, { env })).toEqual(gap("request-failed", "not an allowed registry host"));
+  expect(await withRun({}, (run) => probeLive(request, run), env)).toEqual(
+    gap("request-failed", "not an allowed registry host"),
+  );
   expect(registry.requests).toEqual([]);
-  expect(await probeLive(request, { env, registryHosts: ["private.test"] })).toHaveProperty("facts");
+  expect(await withRun({ registryHosts: ["private.test"] }, (run) => probeLive(request, run), env)).toHaveProperty(
+    "facts",
+  );
 });
 
 test("a package without a binary at its top is a gap", async () => {

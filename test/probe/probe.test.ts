@@ -4,9 +4,9 @@ import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { packageFile } from "../../src/common/package.js";
-import type { TypeKey } from "../../src/evidence/facts/types.js";
-import { type ProbeOptions, probeProvider } from "../../src/evidence/probe/probe.js";
-import { scratchDirectory } from "../evidence/server.js";
+import type { TypeKey } from "../../src/providers/facts/types.js";
+import { type ProbeOptions, probeProvider } from "../../src/providers/probe/probe.js";
+import { scratchDirectory } from "../support/server.js";
 import { expectAllEnded, hangingBinary, script, scriptedProvider, TSX } from "./binaries.js";
 
 const limits = { startMs: 60_000, planMs: 60_000 };

@@ -1,7 +1,7 @@
 import { expect, test, type TestContext } from "vitest";
-import { bundledFacts } from "../../src/evidence/facts/bundled.js";
-import type { TypeFacts, TypeKey } from "../../src/evidence/facts/types.js";
-import { probeProvider } from "../../src/evidence/probe/probe.js";
+import { bundledFacts } from "../../src/providers/facts/bundled.js";
+import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
+import { probeProvider } from "../../src/providers/probe/probe.js";
 import { realBuild } from "./binaries.js";
 
 async function probe(

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { zipSync } from "fflate";
-import { PLATFORM } from "../../src/evidence/probe/download.js";
-import { type Handler, scratchDirectory, serve, type TestServer } from "../evidence/server.js";
+import { PLATFORM } from "../../src/registry/packages.js";
+import { type Handler, scratchDirectory, serve, type TestServer } from "../support/server.js";
 
 export interface Registry extends TestServer {
   /** Points tflockguard at this registry and at an empty cache. */

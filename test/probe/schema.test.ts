@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { convertDefault } from "../../src/evidence/probe/earlier-defaults.js";
-import { layOut, optionalBlocks } from "../../src/evidence/probe/layout.js";
-import type { WireAttribute, WireBlock } from "../../src/evidence/probe/protocol.js";
-import { isArtefact } from "../../src/evidence/probe/samples.js";
-import { fieldsOf, readBlock } from "../../src/evidence/probe/schema.js";
+import { convertDefault } from "../../src/providers/probe/earlier-defaults.js";
+import { layOut, optionalBlocks } from "../../src/providers/probe/layout.js";
+import type { WireAttribute, WireBlock } from "../../src/providers/probe/protocol.js";
+import { isArtefact } from "../../src/providers/probe/samples.js";
+import { fieldsOf, readBlock } from "../../src/providers/probe/schema.js";
 
 function attribute(name: string, type: unknown, flags: Partial<WireAttribute> = {}): WireAttribute {
   const off = { required: false, computed: false, deprecated: false, writeOnly: false };

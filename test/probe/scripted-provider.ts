@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { Server, ServerCredentials, type sendUnaryData, type ServerUnaryCall } from "@grpc/grpc-js";
 import { decode, encode } from "@msgpack/msgpack";
-import { type Calls, messages, methodPath, type ProtocolVersion } from "../../src/evidence/probe/protocol.js";
+import { type Calls, messages, methodPath, type ProtocolVersion } from "../../src/providers/probe/protocol.js";
 
 type State = Record<string, unknown>;
 

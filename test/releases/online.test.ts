@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import type { ReviewOptions } from "../../src/index.js";
-import { hang, redirect, type Route, serve, type TestServer } from "../evidence/server.js";
+import { hang, redirect, type Route, serve, type TestServer } from "../support/server.js";
 import { scratchDirectory } from "../support/directory.js";
 import { type Files, findingsOf, lockedRoot, reviewChange, settings } from "./repository.js";
 

@@ -1,7 +1,7 @@
 import semver from "semver";
 import { unique } from "../../common/collections.js";
 import { code } from "../../common/wording.js";
-import { attempt, RequestFailure } from "../http/failure.js";
+import { attempt, RequestFailure } from "../../net/failure.js";
 import type { GitHubNotes, Source } from "./github.js";
 import type { Release } from "./parse.js";
 

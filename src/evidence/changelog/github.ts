@@ -1,8 +1,8 @@
 import semver from "semver";
-import type { HttpClient } from "../http/client.js";
-import { baseUrl, type Environment } from "../http/environment.js";
-import { RequestFailure, unlessMissing } from "../http/failure.js";
-import { asList, asText, objectsIn, required } from "../http/json.js";
+import type { HttpClient } from "../../net/client.js";
+import { baseUrl, type Environment } from "../../net/environment.js";
+import { RequestFailure, unlessMissing } from "../../net/failure.js";
+import { asList, asText, objectsIn, required } from "../../net/json.js";
 import { parseChangelog, type Release } from "./parse.js";
 
 const PAGE_SIZE = 100;

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../common/collections.js";
-import { asList, asText, isObject, textsIn, type JsonObject } from "../http/json.js";
+import { asList, asText, isObject, textsIn, type JsonObject } from "../../net/json.js";
 
 /** All that is kept of a plan. It holds names from the configuration and the schema, and never a value. */
 export interface Plan {

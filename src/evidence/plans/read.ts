@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { UserError } from "../../common/errors.js";
 import { code } from "../../common/wording.js";
-import { type JsonObject, parseObject } from "../http/json.js";
+import { type JsonObject, parseObject } from "../../net/json.js";
 import { planOf, type Plan } from "./plan.js";
 
 // A plan holds secrets, so no message here quotes it, nor JSON.parse's errors, which do.

@@ -1,7 +1,7 @@
 import type { RootDiff } from "../../changes/diff.js";
 import { describeChoice, type ProviderChange, quoteChoice } from "../../changes/providers.js";
 import { groupBy, unique } from "../../common/collections.js";
-import type { Settings } from "../../common/request.js";
+import type { Run } from "../../net/run.js";
 import type { Gap, ReleaseNotes } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
@@ -33,9 +33,9 @@ export interface ReleaseEvidence {
   gaps: Gap[];
 }
 
-export async function gatherReleases(diffs: RootDiff[], settings: Settings): Promise<ReleaseEvidence> {
+export async function gatherReleases(diffs: RootDiff[], run: Run): Promise<ReleaseEvidence> {
   const selections = selectionsOf(diffs);
-  if (selections.length && !settings.offline) return (await import("./online.js")).lookUpAll(selections, settings);
+  if (selections.length && !run.options.offline) return (await import("./online.js")).lookUpAll(selections, run);
   return { releases: new Map(), notes: [], gaps: selections.length ? [offlineGap(selections)] : [] };
 }
 

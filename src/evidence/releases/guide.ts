@@ -1,6 +1,6 @@
 import semver from "semver";
 import type { CollectedNotes } from "../changelog/collect.js";
-import type { VersionDetails } from "../registry/details.js";
+import type { VersionDetails } from "../../registry/details.js";
 
 const UPGRADE = /upgrad|migrat/i;
 /** The report links to it, so it may lead only to the provider's own documentation. */

@@ -5,9 +5,9 @@ import { collectNotes, type CollectedNotes } from "../changelog/collect.js";
 import { repositoryOf, type GitHubNotes } from "../changelog/github.js";
 import { parseEntries, plainText } from "../changelog/parse.js";
 import type { VersionedEntry } from "../changelog/rank.js";
-import { attempt, RequestFailure } from "../http/failure.js";
-import { providerName, type RegistryClient } from "../registry/client.js";
-import { versionDetails } from "../registry/details.js";
+import { attempt, RequestFailure } from "../../net/failure.js";
+import { providerName, type RegistryClient } from "../../registry/client.js";
+import { versionDetails } from "../../registry/details.js";
 import { upgradeGuide } from "./guide.js";
 
 /** A version that a change selects. */

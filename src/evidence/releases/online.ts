@@ -1,6 +1,6 @@
 import type { Choice } from "../../changes/moves.js";
 import { groupBy, unique } from "../../common/collections.js";
-import type { Settings } from "../../common/request.js";
+import type { Run } from "../../net/run.js";
 import type { Gap } from "../../common/result.js";
 import { listOf } from "../../common/wording.js";
 import { typeOf } from "../../terraform/provider-address.js";
@@ -8,10 +8,8 @@ import { admits } from "../../terraform/range.js";
 import { compareVersions, parseVersion } from "../../terraform/version.js";
 import { GitHubNotes } from "../changelog/github.js";
 import { isFix, relevantEntries } from "../changelog/rank.js";
-import { HttpClient, httpOptions } from "../http/client.js";
-import { attempt, RequestFailure } from "../http/failure.js";
-import { providerName, RegistryClient } from "../registry/client.js";
-import { RegistryHosts } from "../registry/hosts.js";
+import { attempt, RequestFailure } from "../../net/failure.js";
+import { providerName, RegistryClient } from "../../registry/client.js";
 import type { ReleaseEvidence, Selection } from "./gather.js";
 import { lookUpRelease, type ReleaseFacts, type Target } from "./lookup.js";
 import { cautionOf, notesOf } from "./notes.js";
@@ -19,17 +17,16 @@ import { usageOf } from "./usage.js";
 
 type Miss = ReleaseFacts["failures"][number] & { selection: Selection };
 
-export async function lookUpAll(selections: Selection[], settings: Settings): Promise<ReleaseEvidence> {
-  const http = new HttpClient(httpOptions());
-  const registry = new RegistryClient(http, new RegistryHosts(settings.registryHosts));
-  const github = new GitHubNotes(http, process.env, settings.githubToken);
+export async function lookUpAll(selections: Selection[], run: Run): Promise<ReleaseEvidence> {
+  const registry = new RegistryClient(run);
+  const github = new GitHubNotes(run.http, run.env, run.options.githubToken);
   const lookUp = async (selection: Selection): Promise<{ target: Target; facts: ReleaseFacts }> => {
     const target = await targetOf(selection, registry);
     return { target, facts: await lookUpRelease(registry, github, target) };
   };
   const results = await Promise.all(
     selections.map(async (selection) => ({ selection, result: await attempt(lookUp(selection)) })),
-  ).finally(() => http.close());
+  );
 
   const evidence: ReleaseEvidence = { releases: new Map(), notes: [], gaps: [] };
   const misses: Miss[] = [];
@@ -63,7 +60,7 @@ export async function lookUpAll(selections: Selection[], settings: Settings): Pr
 /** Without a lock or a pin, `init` takes the newest version that the range admits. */
 async function targetOf({ changes: [change] }: Selection, registry: RegistryClient): Promise<Target> {
   const { address, before, after, move } = change;
-  registry.hosts.urlOf(providerName(address).host);
+  registry.run.hosts.urlOf(providerName(address).host);
   const resolve = async (choice: Choice | undefined): Promise<string | undefined> => {
     if (!choice || choice.version) return choice?.version?.order.version;
     const published = (await registry.versions(address)).versions.flatMap((text) => parseVersion(text) ?? []);

@@ -5,7 +5,7 @@ import { addressOf } from "../../terraform/module.js";
 import { nestedName } from "../../terraform/overrides.js";
 import type { Root } from "../../terraform/repository.js";
 import type { Usage } from "../changelog/scope.js";
-import { subjectsOf } from "../impact/subjects.js";
+import { subjectsOf } from "../../impact/subjects.js";
 
 /** Terraform's own, which a changelog may mention for reasons that have nothing to do with this resource. */
 const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "content", "alias", "version"];

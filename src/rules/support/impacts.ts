@@ -2,8 +2,8 @@
 import type { RootDiff } from "../../changes/diff.js";
 import type { Edit, Severity } from "../../common/result.js";
 import { code, shorten } from "../../common/wording.js";
-import type { DefaultValue } from "../../evidence/facts/types.js";
-import type { Impact } from "../../evidence/impact/types.js";
+import type { DefaultValue } from "../../providers/facts/types.js";
+import type { Impact } from "../../impact/types.js";
 import { insertIntoBlock, isEditable, replaceRange } from "../../hcl/edits.js";
 import { expressionOf } from "../../hcl/expression.js";
 import { attributeOf, type Block } from "../../hcl/syntax.js";

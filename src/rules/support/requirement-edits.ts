@@ -6,7 +6,8 @@ import { expressionOf } from "../../hcl/expression.js";
 import { blocksOf } from "../../hcl/syntax.js";
 import { isOverride } from "../../terraform/file-names.js";
 import { type Module, providerAddress } from "../../terraform/module.js";
-import { REGISTRIES, shortName, typeOf } from "../../terraform/provider-address.js";
+import { REGISTRIES } from "../../common/registries.js";
+import { shortName, typeOf } from "../../terraform/provider-address.js";
 import type { ConstraintText, Requirement } from "../../terraform/requirement.js";
 
 export function rewriteConstraint({ source, value }: ConstraintText, constraint: string): Edit[] {

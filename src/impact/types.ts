@@ -1,0 +1,57 @@
+import type { Position } from "../hcl/source.js";
+import type { Block } from "../hcl/syntax.js";
+import type { DefaultValue, Shape } from "../providers/facts/types.js";
+
+/** A way in which a provider version rejects what is written. */
+export type Rejection =
+  | { kind: "type-removed" | "read-only" | "now-block" | "now-argument" | "reference-removed" }
+  | { kind: "removed"; successor?: string }
+  | { kind: "required"; isBlock: boolean }
+  | { kind: "too-many"; most: number }
+  | { kind: "value-shape" | "reference-shape"; shape: Shape };
+
+export interface DefaultChange {
+  kind: "default";
+  /** `null` for no default. */
+  from: DefaultValue | null;
+  to: DefaultValue | null;
+  /** The old version had no such argument, or left it to the remote system to choose. */
+  was: "default" | "absent" | "computed";
+  replaces: "yes" | "maybe" | "no";
+  /** The block that would hold the argument. */
+  holder: Block;
+}
+
+export type Effect = Rejection | DefaultChange | { kind: "deprecated" };
+
+/** Something that one version does to one line. */
+export interface Remark {
+  effect: Effect;
+  at: Position;
+  /** The names from the block down to the argument. Empty for the type itself. */
+  path: string[];
+  /** Why it may not apply: the value could not be worked out, or the environment may supply it. */
+  doubt?: "value" | "environment";
+}
+
+/** Something that an upgrade does to one line. */
+export interface Impact extends Remark {
+  /** Within its module: `aws_vpc.main`, `data.aws_ami.base` or `provider.aws`. */
+  localAddress: string;
+  /** With the names of the modules that lead to it. */
+  address: string;
+  /** Set where the facts do not settle it for these very versions: it was seen between the two given here. */
+  between?: [string, string];
+  /** Set where the version that accepts the line is earlier than the one that the upgrade starts from. */
+  worksOn?: string;
+}
+
+export interface ImpactReport {
+  /** The versions judged. For a range, the newest known one that it admits. */
+  from: string;
+  to: string;
+  impacts: Impact[];
+  checkedTypes: number;
+  /** The facts cover the whole of the move, and every type in use. */
+  isComplete: boolean;
+}
