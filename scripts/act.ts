@@ -7,13 +7,13 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
-import { checkOut } from "../test/github/mock/checkout.js";
-import { pullRequest } from "../test/github/mock/events.js";
-import { CLEAN_ENV } from "../test/github/mock/origin.js";
-import { bareCopy } from "../test/github/mock/runner.js";
-import { MockGitHub } from "../test/github/mock/server.js";
-import { TOKEN } from "../test/github/mock/state.js";
-import { root, unlockedRoot } from "../test/github/samples.js";
+import { checkOut } from "../test/forges/github/mock/checkout.js";
+import { pullRequest } from "../test/forges/github/mock/events.js";
+import { CLEAN_ENV } from "../test/forges/github/mock/origin.js";
+import { bareCopy } from "../test/forges/github/mock/runner.js";
+import { MockGitHub } from "../test/forges/github/mock/server.js";
+import { TOKEN } from "../test/forges/github/mock/state.js";
+import { root, unlockedRoot } from "../test/forges/github/samples.js";
 
 const WORKFLOW = `on: pull_request
 jobs:

@@ -5,10 +5,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { marked } from "marked";
-import { pullRequest } from "../test/github/mock/events.js";
-import type { Files } from "../test/github/mock/origin.js";
-import { bareCopy, runStep } from "../test/github/mock/runner.js";
-import { MockGitHub } from "../test/github/mock/server.js";
+import { pullRequest } from "../test/forges/github/mock/events.js";
+import type { Files } from "../test/forges/github/mock/origin.js";
+import { bareCopy, runStep } from "../test/forges/github/mock/runner.js";
+import { MockGitHub } from "../test/forges/github/mock/server.js";
 
 const WIDTH = 900;
 const STYLE = `

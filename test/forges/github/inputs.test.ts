@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import type { Context } from "../../src/forges/github/context.js";
-import { readInputs } from "../../src/forges/github/inputs.js";
-import type { Runner } from "../../src/forges/github/runner.js";
+import type { Context } from "../../../src/forges/github/context.js";
+import { readInputs } from "../../../src/forges/github/inputs.js";
+import type { Runner } from "../../../src/forges/github/runner.js";
 
 function read(inputs: Record<string, string>, serverUrl = "https://github.com") {
   const runner = { input: (name: string) => inputs[name] ?? "" } as Runner;

@@ -1,5 +1,5 @@
 import { describe, expect } from "vitest";
-import { commentMarker } from "../../src/forges/github/comment.js";
+import { commentMarker } from "../../../src/forges/github/comment.js";
 import { test } from "./harness.js";
 import { pullRequest } from "./mock/events.js";
 import { BOT } from "./mock/state.js";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { buildSchema, graphql, type GraphQLSchema } from "graphql";
 import { BOT, NUMBER, type State } from "./state.js";
 
-const SCHEMA_FILE = new URL("../../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
+const SCHEMA_FILE = new URL("../../../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
 const MAX_TEXT_BYTES = 512_000;
 
 let schema: GraphQLSchema | undefined;

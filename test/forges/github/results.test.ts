@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { marked } from "marked";
 import { describe, expect } from "vitest";
-import { sarifFaults } from "../report/sarif-schema.js";
+import { sarifFaults } from "../../report/sarif-schema.js";
 import { findingsOf, test } from "./harness.js";
 import { checkOut } from "./mock/checkout.js";
 import { pullRequest } from "./mock/events.js";

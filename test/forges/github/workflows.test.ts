@@ -4,8 +4,8 @@ import path from "node:path";
 import { marked } from "marked";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { scratchDirectory } from "../support/directory.js";
-import { requireTool } from "../support/tools.js";
+import { scratchDirectory } from "../../support/directory.js";
+import { requireTool } from "../../support/tools.js";
 import { CLEAN_ENV, Origin } from "./mock/origin.js";
 
 interface Step {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { LineMap } from "../../src/forges/github/lines.js";
-import { suggestionsFor } from "../../src/forges/github/suggestion.js";
-import { Tree } from "../../src/tree/tree.js";
-import { finding, review } from "../report/markdown-samples.js";
+import { LineMap } from "../../../src/forges/github/lines.js";
+import { suggestionsFor } from "../../../src/forges/github/suggestion.js";
+import { Tree } from "../../../src/tree/tree.js";
+import { finding, review } from "../../report/markdown-samples.js";
 import { findingsOf, test } from "./harness.js";
 import type { ReviewComment } from "./mock/state.js";
 import { configuration, root } from "./samples.js";

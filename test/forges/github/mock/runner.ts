@@ -12,7 +12,7 @@ import { CLEAN_ENV } from "./origin.js";
 import type { MockGitHub } from "./server.js";
 import { TOKEN } from "./state.js";
 
-const PROJECT = fileURLToPath(new URL("../../..", import.meta.url));
+const PROJECT = fileURLToPath(new URL("../../../..", import.meta.url));
 const LEVELS = ["error", "warning", "notice"];
 
 export interface Command {
