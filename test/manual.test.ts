@@ -28,7 +28,7 @@ const NOW = new Date("2026-01-31T00:00Z");
 
 afterEach(() => void vi.unstubAllEnvs());
 
-async function serveRegistry({ published, changelog }) {
+async function serveRegistry({ published, changelog, issue }) {
   const versions = ["3.6.2", ...[...changelog.matchAll(/^## (.*)/gm)].map(([, version]) => version)];
   const details = {
     published_at: new Date(NOW.getTime() - published * 86_400_000),
@@ -39,6 +39,7 @@ async function serveRegistry({ published, changelog }) {
     "/hashicorp/random/versions": { versions: versions.map((version) => ({ version })) },
     ...Object.fromEntries(versions.map((version) => [`/hashicorp/random/${version}`, details])),
     "/acme/random/HEAD/CHANGELOG.md": changelog,
+    "/repos/acme/random/issues": issue ? [{ number: 12, title: issue, created_at: NOW }] : [],
   });
   for (const name of ["TERRAFORM_REGISTRY", "GITHUB_RAW", "GITHUB_API"]) vi.stubEnv(`TFLOCKGUARD_${name}_URL`, url);
   vi.stubEnv("TFLOCKGUARD_CACHE_DIR", scratch());

@@ -57,7 +57,10 @@ async function openTofuDetails(
         // Every hashicorp/* provider gets this warning, because OpenTofu builds it under an alias.
         const warnings = textsIn(reply.warnings).filter((warning) => !/^You are using opentofu\//.test(warning));
         if (reply.is_blocked === true) warnings.push("This provider is blocked.");
-        return { publishedAt: entry && dateOf(entry.published), source: asText(reply.link), warnings };
+        // OpenTofu's forks only build the releases. The notes and the issues stay with the makers.
+        const isFork = namespace !== "opentofu" && asText(reply.link)?.startsWith("https://github.com/opentofu/");
+        const source = isFork ? undefined : asText(reply.link);
+        return { publishedAt: entry && dateOf(entry.published), source, warnings };
       },
       isCurrent: ({ publishedAt }) => publishedAt !== undefined,
     }),

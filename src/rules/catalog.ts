@@ -203,7 +203,8 @@ const rules = {
   },
   "known-bad-release": {
     severity: "error",
-    summary: "The selected version has a known fault. It is a notice if no affected type is used.",
+    summary:
+      "The selected version has a known fault. It is a warning if only a changelog says so, and a notice if no affected type is used.",
     why: "No schema shows a regression or a withdrawn release.",
     fix: "Move to the fixed version that the message names.",
     acceptable: true,
@@ -220,6 +221,21 @@ const rules = {
     summary: "A later patch of the target version fixes the provider itself or a type in use.",
     why: "The upgrade would bring in a fault that is already mended.",
     fix: "Upgrade to that patch instead.",
+    acceptable: true,
+  },
+  "release-has-reports": {
+    severity: "warning",
+    summary:
+      "Issues opened since the release blame it for a fault in a type in use. It is a notice unless one is marked as a regression or crash, or names the version in its title.",
+    why: "Most bad releases change no schema, and their first users report them days before a changelog does.",
+    fix: "Read the issues. If one applies to you, wait for a release that mends it.",
+    acceptable: true,
+  },
+  "release-withdrawn": {
+    severity: "error",
+    summary: "The registry lists the provider, but not the selected version.",
+    why: "`init` refuses a version that is not listed, and makers withdraw a release only for a serious fault.",
+    fix: "Move to the listed version that the message names.",
     acceptable: true,
   },
   "plan-replaces": {

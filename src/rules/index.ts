@@ -8,7 +8,7 @@ import { constraintLoose } from "./constraint-loose.js";
 import { constraintMissing } from "./constraint-missing.js";
 import { corePredatesLocks } from "./core-predates-locks.js";
 import { coreUnpinned } from "./core-unpinned.js";
-import { knownBadInPreview, knownBadRelease } from "./known-bad-release.js";
+import { knownBadInChange, knownBadRelease } from "./known-bad-release.js";
 import { lockBypassed } from "./lock-bypassed.js";
 import { lockEntryMissing } from "./lock-entry-missing.js";
 import { lockEntryUnused } from "./lock-entry-unused.js";
@@ -28,7 +28,9 @@ import { providerMajorUpgrade } from "./provider-major-upgrade.js";
 import { providerSourceChanged } from "./provider-source-changed.js";
 import { providerUpgrade } from "./provider-upgrade.js";
 import { releaseHasFix } from "./release-has-fix.js";
+import { releaseHasReports } from "./release-has-reports.js";
 import { releaseTooNew } from "./release-too-new.js";
+import { releaseWithdrawn } from "./release-withdrawn.js";
 import type { ChangeRule, Hit, RootRule, ValidityRule } from "./rule.js";
 import { upgradeBreaks } from "./upgrade-breaks.js";
 import { upgradeReplaces } from "./upgrade-replaces.js";
@@ -75,9 +77,11 @@ export const changeRules: Rules<ChangeRule> = {
   "upgrade-changes-default": upgradeChangesDefault,
   "upgrade-deprecates": upgradeDeprecates,
   "upgrade-stacked-provider": upgradeStackedProvider,
-  "known-bad-release": knownBadInPreview,
+  "known-bad-release": knownBadInChange,
   "release-too-new": releaseTooNew,
   "release-has-fix": releaseHasFix,
+  "release-has-reports": releaseHasReports,
+  "release-withdrawn": releaseWithdrawn,
   "plan-replaces": planReplaces,
 };
 

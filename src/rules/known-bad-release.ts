@@ -1,66 +1,108 @@
 import { type ProviderState, providerStates } from "../changes/providers.js";
 import { code, listOf } from "../common/wording.js";
-import { type KnownBadEntry, knownBadOf } from "../evidence/known-bad/lookup.js";
+import { covers, type KnownBadEntry, knownBadOf } from "../evidence/known-bad/lookup.js";
 import { isFullyRead } from "../terraform/configuration.js";
 import { shortName } from "../terraform/provider-address.js";
 import type { Root } from "../terraform/repository.js";
-import type { ChangeRule, Context, Hit, RootRule } from "./rule.js";
+import { compareVersions, parseVersion, type Version } from "../terraform/version.js";
+import type { ChangeRule, Hit, RootRule } from "./rule.js";
 import { atVersion, nameOfProvider } from "./support/providers.js";
-import { exposureTo, upgradeAdvice } from "./support/releases.js";
+import { exposureTo, upgradeAdvice, withSource } from "./support/releases.js";
 
-export const knownBadRelease: RootRule = (root, context) =>
+/** A version in a root, and all that is known against its provider. */
+interface Suspect {
+  root: Root;
+  state: ProviderState;
+  version: string;
+  /** What ran before, where that is known. */
+  previous?: Version;
+  known: KnownBadEntry[];
+}
+
+export const knownBadRelease: RootRule = (root, { evidence }, base) =>
   providerStates(root)
     // `init` drops an entry that nothing needs.
     .filter(({ need }) => need ?? !isFullyRead(root))
-    .flatMap((state) => faultsOf(root, state, context));
+    .flatMap((state) => {
+      const version = state.version?.text ?? "";
+      const known = knownBadOf(evidence.knownBad, state.address);
+      return faultsOf(known, version).flatMap((entry) => {
+        const previous = base && providerStates(base).find(({ address }) => address === state.address)?.version;
+        return hitsOf(entry, { root, state, version, previous, known });
+      });
+    });
 
-/** A preview's version is in no file, so judging the root as it stands would miss it. */
-export const knownBadInPreview: ChangeRule = ({ head, providers, isPreview }, context) =>
-  isPreview ? providers.flatMap(({ after }) => (after ? faultsOf(head, after, context) : [])) : [];
+/** What judging the root as it stands cannot see: a version that is in no file, and what a changelog says today. */
+export const knownBadInChange: ChangeRule = ({ head, providers, isPreview }, { evidence }) =>
+  providers.flatMap((change) => {
+    const { address, before, after: state } = change;
+    const release = evidence.releases.get(change);
+    const version = state?.version?.text ?? release?.version;
+    if (!state || !version) return [];
+    const listed = knownBadOf(evidence.knownBad, address);
+    const own = faultsOf(listed, version);
+    // A listed entry knows the conditions of its fault, which the changelog's line on the same fault does not.
+    const news = (release?.faults ?? []).filter((fault) => !own.some((entry) => covers(entry, fault)));
+    const suspect = { root: head, state, version, previous: before?.version, known: [...listed, ...news] };
+    return [...(isPreview || !state.version ? own : []), ...news].flatMap((entry) => hitsOf(entry, suspect));
+  });
 
-function faultsOf(root: Root, state: ProviderState, { evidence }: Context): Hit[] {
-  const version = state.version?.text ?? "";
-  return knownBadOf(evidence.knownBad, state.address)
-    .filter(({ versions }) => versions.includes(version))
-    .flatMap((entry) => hitsOf(entry, root, state, version));
+function faultsOf(entries: KnownBadEntry[], version: string): KnownBadEntry[] {
+  return entries.filter(({ versions }) => versions.includes(version));
 }
 
-function hitsOf(entry: KnownBadEntry, root: Root, state: ProviderState, version: string): Hit[] {
+function hitsOf(entry: KnownBadEntry, suspect: Suspect): Hit[] {
+  const { root, state, version } = suspect;
   const provider = state.address;
   const selected = atVersion(state);
   const subject = `${shortName(provider)} ${version}`;
   const isWithdrawn = entry.kind === "withdrawn";
-  const claim = `${nameOfProvider(provider)} ${version} ${isWithdrawn ? "was withdrawn" : "has a known fault"}`;
-  const summary = entry.summary.replace(/[^.!?]$/, "$&.");
-  const advice = entry.fixed
-    ? upgradeAdvice(root, entry.fixed)
+  const isHearsay = entry.basis === "changelog";
+  const fate = isWithdrawn ? "was withdrawn" : isHearsay ? "seems to have a fault" : "has a known fault";
+  const claim = `${nameOfProvider(provider)} ${version} ${fate}`;
+  const summary = entry.summary.replace(/[^.!?]$/, "$&.") + (isHearsay ? " Only its changelog says so." : "");
+  const fixed = wayOut(entry, suspect);
+  const advice = fixed
+    ? upgradeAdvice(root, fixed)
     : `Choose another version, and add ${code(`!= ${version}`)} to the constraint.`;
-  const remedy = entry.url ? `${advice} Source: ${entry.url}` : advice;
+  const remedy = withSource(advice, entry.url);
+  const severity = isHearsay ? "warning" : undefined;
 
   const { affected, isExposed } = exposureTo(entry, root, provider);
+  const below = entry["only-if-upgraded-from-below"];
+  if (isExposed && below && !isBelow(suspect.previous, below)) {
+    const problem = `${claim}. ${summary} It shows only on an upgrade from a release before ${below}.`;
+    return [{ ...selected, subject, severity: "notice", title: claim, problem, remedy }];
+  }
   if (affected.length) {
     return affected.map(({ address, local, at }) => {
       const title = `${claim}${isWithdrawn ? " for a fault" : ""} that affects ${code(address)}`;
       const related = [{ at: selected.at, label: "the version is chosen here" }];
-      return {
-        at,
-        provider,
-        address,
-        subject: `${subject} ${local}`,
-        title,
-        problem: `${title}. ${summary}`,
-        remedy,
-        related,
-      };
+      const problem = `${title}. ${summary}`;
+      return { at, provider, address, subject: `${subject} ${local}`, severity, title, problem, remedy, related };
     });
   }
   if (isExposed) {
     const problem = `${claim}${isWithdrawn ? `, so ${code("init")} cannot install it` : ""}. ${summary}`;
-    return [{ ...selected, subject, title: claim, problem, remedy }];
+    return [{ ...selected, subject, severity, title: claim, problem, remedy }];
   }
   const caveat = isWithdrawn ? ` Even so, ${code("init")} may be unable to download it.` : "";
   const problem = `${claim}. ${summary} ${whyUnaffected(entry, root)}${caveat}`;
   return [{ ...selected, subject, severity: "notice", title: claim, problem, remedy }];
+}
+
+function isBelow(version: Version | undefined, bound: string): boolean {
+  const limit = parseVersion(bound);
+  return !!version && !!limit && compareVersions(version, limit) < 0;
+}
+
+/** The fix, or a later one where the fix itself has a fault that this root would meet. */
+function wayOut({ fixed }: KnownBadEntry, suspect: Suspect): string | undefined {
+  if (!fixed) return undefined;
+  const next = faultsOf(suspect.known, fixed)
+    .filter((entry) => isBelow(parseVersion(fixed), entry.fixed ?? fixed))
+    .find((entry) => exposureTo(entry, suspect.root, suspect.state.address).isExposed);
+  return next ? wayOut(next, suspect) : fixed;
 }
 
 function whyUnaffected(entry: KnownBadEntry, { remoteCalls }: Root): string {

@@ -9,12 +9,13 @@ export const releaseTooNew: ChangeRule = function* ({ providers }, { evidence, s
   const wait = standards.minReleaseAgeDays * DAY_MS;
   for (const change of providers) {
     const { address, after } = change;
-    const published = evidence.releases.get(change)?.publishedAt?.getTime();
-    if (!after?.version || published === undefined) continue;
+    const { version, publishedAt } = evidence.releases.get(change) ?? {};
+    const published = publishedAt?.getTime();
+    if (!after || !version || published === undefined) continue;
     // The registry's clock may be ahead of this one.
     const age = Math.max(now.getTime() - published, 0);
     if (age >= wait) continue;
-    const title = `${nameOfProvider(address)} ${after.version.text} is ${describeAge(age)} old`;
+    const title = `${nameOfProvider(address)} ${version} is ${describeAge(age)} old`;
     // Rounded up, so that a run at the minute named does pass.
     const ripe = new Date(Math.min(published + wait + 59_999, 8e15)).toISOString().replace(/T(.{5}).*/, " $1");
     yield {

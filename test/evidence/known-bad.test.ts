@@ -5,12 +5,10 @@ import { knownBadEntrySchema } from "../../src/evidence/known-bad/schema.js";
 
 const entry = { provider: "Acme/dns", versions: ["1.0.0"], summary: "It breaks." };
 
-it.each(bundledKnownBad())("$provider $versions fits the schema, cites a source and has a good fix", (bundled) => {
+it.each(bundledKnownBad())("$provider $versions fits the schema, cites a source and has a later fix", (bundled) => {
   expect(knownBadEntrySchema.parse(bundled)).toEqual(bundled);
   expect(bundled.url).toMatch(/^https:\/\/github\.com\//);
   expect(bundled.versions.every((version) => semver.lt(version, bundled.fixed ?? "0.0.0"))).toBe(true);
-  const siblings = bundledKnownBad().filter(({ provider }) => provider === bundled.provider);
-  expect(siblings.flatMap(({ versions }) => versions)).not.toContain(bundled.fixed);
 });
 
 it.each([{ provider: "dns" }, { versions: ["~> 1.0"] }, { versions: [] }, { fixed: "1.0.0" }, { types: ["a"] }])(

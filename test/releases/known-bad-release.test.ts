@@ -98,3 +98,31 @@ it("is mentioned by lock-missing where the range admits it", async () => {
   expect(await message("~> 3.2")).toContain("3.3.0");
   expect(await message("~> 3.4")).not.toContain("3.3.0");
 });
+
+it("counts a fault of the upgrade itself only for a root that comes from below it", async () => {
+  const helm = (version: string) => lockedRoot("app", { "hashicorp/helm": version });
+  const severity = async (from: string) => {
+    const base = { ...helm(from), "app/main.tf": 'resource "helm_release" "web" {}\n' };
+    const report = await reviewChange(base, helm("2.8.0"), { offline: true });
+    return findingsOf(report, "known-bad-release").map(({ severity }) => severity);
+  };
+  expect([await severity("2.5.1"), await severity("2.7.0")]).toEqual([["error"], ["notice"]]);
+});
+
+it("warns where only a changelog says so, and advises no fix that has a fault of its own for this root", async () => {
+  const entry = (version: string, fixed: string, type: string) =>
+    `  - { provider: acme/zone, versions: [${version}], fixed: ${fixed}, basis: changelog, resource-types: [${type}], summary: Bad }\n`;
+  const entries = [
+    entry("1.0.0", "1.1.0", "zone_a"),
+    entry("1.1.0", "1.2.0", "zone_a"),
+    entry("1.2.0", "1.3.0", "zone_b"),
+  ];
+  const files = {
+    ...lockedRoot("app", { "acme/zone": "1.0.0" }),
+    "app/main.tf": 'resource "zone_a" "a" {}\n',
+    ".tflockguard.yml": `known-bad-releases:\n${entries.join("")}`,
+  };
+  expect(await audit(files)).toMatchObject([
+    { severity: "warning", message: expect.stringMatching(/Only its changelog says so.*Move to 1\.2\.0/) },
+  ]);
+});

@@ -1,67 +1,7 @@
-import { afterEach, describe, expect, it, vi } from "vitest";
-import type { ReviewOptions } from "../../src/index.js";
-import { hang, redirect, type Route, serve, type TestServer } from "../support/server.js";
-import { scratchDirectory } from "../support/directory.js";
+import { describe, expect, it, vi } from "vitest";
+import { hang, redirect, type Route } from "../support/server.js";
+import { API, CHANGELOG, failures, hosts, ISSUES, listOf, MAIN, NOTES, RAW, RELEASES, upgrade } from "./hosts.js";
 import { type Files, findingsOf, lockedRoot, reviewChange, settings } from "./repository.js";
-
-const API = "/v1/providers/acme/zone";
-const RAW = "/acme/terraform-provider-zone";
-const CHANGELOG = `${RAW}/HEAD/CHANGELOG.md`;
-const RELEASES = "/repos/acme/terraform-provider-zone/releases";
-const LATER = new Date("2024-06-01T00:00Z");
-const MAIN = 'resource "zone_record" "www" {\n  ttl = 60\n}\n';
-
-const NOTES = `## 2.1.3 (Unreleased)
-BUG FIXES:
-* provider: Not out yet
-## 2.1.2 (Unreleased)
-BUG FIXES:
-* resource/zone_key: Fix rotation
-## 2.1.1
-BUG FIXES:
-* resource/zone_record: Send updates to the configured server
-## 2.1.0
-ENHANCEMENTS:
-* resource/zone_record: Add \`weight\`
-* resource/zone_key: Add \`size\`
-## 2.0.0
-Read the [upgrade guide](./docs/guides/v2.md).
-
-BREAKING CHANGES:
-* resource/zone_record: \`ttl\` is in minutes ([#7](https://github.com/acme/terraform-provider-zone/issues/7))
-`;
-
-const listOf = (...versions: string[]) => ({ versions: versions.map((version) => ({ version })), warnings: null });
-
-/** One server stands for every host. */
-async function hosts(routes: Record<string, Route> = {}): Promise<TestServer> {
-  const details = { published_at: "2024-05-01T10:00:00Z", source: "https://github.com/acme/terraform-provider-zone" };
-  const server = await serve({
-    "/.well-known/terraform.json": { "providers.v1": "/v1/providers/" },
-    [`${API}/versions`]: listOf("2.1.1", "1.8.0", "2.1.2", "1.9.0", "2.0.0", "2.1.0"),
-    [`${API}/2.1.0`]: details,
-    [`${API}/2.1.2`]: details,
-    [CHANGELOG]: NOTES,
-    ...routes,
-  });
-  for (const name of ["TERRAFORM_REGISTRY", "OPENTOFU_REGISTRY", "OPENTOFU_API", "GITHUB_RAW", "GITHUB_API"]) {
-    vi.stubEnv(`TFLOCKGUARD_${name}_URL`, server.url);
-  }
-  vi.stubEnv("TFLOCKGUARD_REGISTRY_URL_tf_acme_invalid", server.url);
-  vi.stubEnv("TFLOCKGUARD_CACHE_DIR", scratchDirectory());
-  vi.stubEnv("GITHUB_API_URL", server.url);
-  return server;
-}
-
-function upgrade(from: string, to: string, options: ReviewOptions = {}, files: Files = {}, host?: string) {
-  const root = (version: string) => lockedRoot("app", { "acme/zone": version }, host);
-  return reviewChange({ ...root(from), "app/main.tf": MAIN, ...files }, root(to), { now: LATER, ...options });
-}
-
-const failures = ({ gaps }: { gaps: { code: string; message: string }[] }) =>
-  gaps.filter(({ code }) => code === "request-failed").map(({ message }) => message);
-
-afterEach(() => void vi.unstubAllEnvs());
 
 describe("release-too-new", () => {
   it("fires until the release is old enough, and says when that is", async () => {
@@ -162,24 +102,51 @@ describe("release notes", () => {
     },
   );
 
-  it("fall back to GitHub releases, the only request that carries the GitHub token", async () => {
+  it("fall back to GitHub releases, and only requests to that API carry the GitHub token", async () => {
     const body = "## What's Changed\r\n* fix(zone_record): keep the TTL by @dev in https://github.com/acme/x/pull/1";
     const { requests } = await hosts({ [CHANGELOG]: 404, [RELEASES]: [{ tag_name: "v2.1.2", body }] });
     const report = await upgrade("2.1.0", "2.1.2", { githubToken: "t" });
     expect(report.notes).toMatchObject([
       { entries: [{ text: "fix(zone_record): keep the TTL" }], advisories: ["No release notes were found for 2.1.1."] },
     ]);
-    expect(requests.filter(({ authorization }) => authorization).map(({ path }) => path.split("?")[0])).toEqual([
-      RELEASES,
-    ]);
+    expect(
+      requests
+        .filter(({ authorization }) => authorization)
+        .map(({ path }) => path.split("?")[0])
+        .sort(),
+    ).toEqual([ISSUES, RELEASES]);
   });
 
   it("are read without the token of another GitHub server", async () => {
     const { requests } = await hosts({ [CHANGELOG]: 404, [RELEASES]: [] });
     vi.stubEnv("GITHUB_API_URL", "https://ghes.invalid/api/v3");
     await upgrade("2.1.0", "2.1.2", { githubToken: "t" });
-    expect(requests.at(-1)).toEqual({ path: expect.stringContaining(RELEASES), authorization: undefined });
+    expect(requests.map(({ path }) => path).join()).toContain(RELEASES);
+    expect(requests.filter(({ authorization }) => authorization)).toEqual([]);
   });
+
+  it("are read without the token where an allow list refuses it", async () => {
+    const list = JSON.stringify([{ tag_name: "v2.1.2", body: "* zone_record: Keep the TTL" }]);
+    await hosts({
+      [CHANGELOG]: 404,
+      [RELEASES]: (response, { headers }) => response.writeHead(headers.authorization ? 403 : 200).end(list),
+    });
+    const report = await upgrade("2.1.1", "2.1.2", { githubToken: "t" });
+    expect([report.notes[0]?.total, failures(report)]).toEqual([1, []]);
+  });
+
+  it.each([404, "See the releases page."])(
+    "that do not exist (%s) are an advisory, as is a missing date",
+    async (reply) => {
+      await hosts({ [CHANGELOG]: reply, [ISSUES]: 404, [`${API}/2.1.2`]: 404 });
+      const report = await upgrade("2.1.1", "2.1.2");
+      expect(failures(report)).toEqual([]);
+      expect(report.notes[0]?.advisories).toEqual([
+        expect.stringContaining("no date"),
+        expect.stringContaining("No release notes"),
+      ]);
+    },
+  );
 
   it("without a lock, run between the newest versions that each range admits", async () => {
     await hosts();
@@ -193,20 +160,13 @@ describe("release notes", () => {
     const roots = (version: string): Files =>
       Object.assign({}, ...Array.from({ length: 60 }, (_, n) => lockedRoot(`r${n}`, { "acme/zone": version })));
     expect((await reviewChange(roots("2.0.0"), roots("2.1.0"))).notes).toHaveLength(1);
-    expect(requests).toHaveLength(4);
+    expect(requests).toHaveLength(5);
     await upgrade("2.0.0", "2.1.0");
-    expect(requests).toHaveLength(4);
+    expect(requests).toHaveLength(5);
   });
 });
 
 describe("the registry's word", () => {
-  it("on a version that it does not have reaches the table of changes", async () => {
-    await hosts({ [`${API}/versions`]: listOf("2.0.0", "2.1.1"), [`${API}/2.1.0`]: 404 });
-    const report = await upgrade("2.0.0", "2.1.0");
-    expect(report.changes[0]?.why).toContain("not in the registry");
-    expect(report.notes[0]?.advisories).toEqual([expect.stringMatching(/does not list 2\.1\.0.*choose 2\.1\.1/)]);
-  });
-
   it("on a provider that has moved is quoted", async () => {
     await hosts({ [`${API}/versions`]: { ...listOf("2.0.0", "2.1.0"), warnings: ["Moved to\nother/zone."] } });
     const report = await upgrade("2.0.0", "2.1.0");
@@ -222,14 +182,14 @@ describe("the registry's word", () => {
     ]);
     expect(requests).toEqual([]);
     const report = await reviewChange(root("2.0.0"), root("2.1.0"), { registryHosts: ["tf.acme.invalid"] });
-    expect(report.notes[0]?.advisories).toEqual([expect.stringContaining("2.1.2")]);
+    expect(report.notes[0]?.advisories).toContainEqual(expect.stringContaining("2.1.2"));
     expect(requests.map(({ path }) => path).join()).not.toContain("terraform-provider");
   });
 });
 
 describe.each<[string, (path: string) => Route, RegExp]>([
   ["a time-out", () => hang, /deadline/],
-  ["404", () => 404, /not found|no changelog/],
+  ["404", () => 404, /not found/],
   ["429", () => 429, /too many requests/],
   ["500", () => 500, /answered 500/],
   ["a redirect loop", (path) => redirect(path), /loop/],
@@ -239,12 +199,18 @@ describe.each<[string, (path: string) => Route, RegExp]>([
   it.each([
     ["discovery", ["/.well-known/terraform.json"]],
     ["the registry", [`${API}/versions`, `${API}/2.1.0`]],
-    ["GitHub", [CHANGELOG, RELEASES]],
+    ...(name === "404"
+      ? []
+      : [
+          ["GitHub", [CHANGELOG, RELEASES]],
+          ["the tracker", [ISSUES, "/search/issues"]],
+        ]),
   ])("from %s is a gap, and changes neither verdict nor risk", async (_, paths) => {
     await hosts(Object.fromEntries(paths.map((path) => [path, fault(path)])));
     if (name === "a time-out") vi.stubEnv("TFLOCKGUARD_DEADLINE_SECONDS", "0.3");
     const [online, offline] = [await upgrade("1.9.0", "2.1.0"), await upgrade("1.9.0", "2.1.0", { offline: true })];
     expect(failures(online).join()).toMatch(cause);
+    expect(findingsOf(online, "release-withdrawn")).toEqual([]);
     expect([online.verdict, online.risk]).toEqual(["pass", "high"]);
     expect([offline.verdict, offline.risk]).toEqual(["pass", "high"]);
   });

@@ -1,8 +1,7 @@
 import semver from "semver";
 import { unique } from "../../common/collections.js";
-import { code } from "../../common/wording.js";
 import { attempt, RequestFailure } from "../../net/failure.js";
-import type { GitHubNotes, Source } from "./github.js";
+import type { GitHubNotes, NotesDocument } from "./github.js";
 import type { Release } from "./parse.js";
 
 /** Keeps a lock file that claims version 9999 from costing thousands of requests. */
@@ -26,7 +25,7 @@ export async function collectNotes(
 ): Promise<CollectedNotes> {
   const releases: CollectedNotes["releases"] = new Map();
   const failures: RequestFailure[] = [];
-  const add = (source: Source | RequestFailure | undefined): void => {
+  const add = (source: NotesDocument | RequestFailure | undefined): void => {
     if (source instanceof RequestFailure) failures.push(source);
     else if (source) {
       for (const release of source.releases) {
@@ -51,9 +50,5 @@ export async function collectNotes(
   if (missing().length) add(await attempt(github.releases(repository, missing())));
 
   if (!missing().length && !(majors.length && failures.length)) return { releases, missing: [] };
-  const failure = failures.find(({ kind }) => kind !== "not-found");
-  if (failure || releases.size) return { releases, missing: missing(), failure };
-  const message = `${code(`github.com/${repository}`)} has no changelog and no releases.`;
-  const remedy = "Look for them in the provider's documentation.";
-  return { releases, missing: missing(), failure: new RequestFailure("not-found", message, remedy) };
+  return { releases, missing: missing(), failure: failures.find(({ kind }) => kind !== "not-found") };
 }

@@ -1,15 +1,15 @@
 import semver from "semver";
 import type { HttpClient } from "../../net/client.js";
 import { baseUrl, type Environment } from "../../net/environment.js";
-import { RequestFailure, unlessMissing } from "../../net/failure.js";
+import { unlessMissing } from "../../net/failure.js";
 import { asList, asText, objectsIn, required } from "../../net/json.js";
+import { PAGE_SIZE, type PublicGitHub } from "../github-api.js";
 import { parseChangelog, type Release } from "./parse.js";
 
-const PAGE_SIZE = 100;
 const MAX_PAGES = 5;
 
 /** The releases of one document, and where people can read it. */
-export interface Source {
+export interface NotesDocument {
   url: string;
   releases: Release[];
 }
@@ -22,27 +22,22 @@ export function repositoryOf(url: string | undefined): string | undefined {
 /** Reads what a repository on github.com says about its releases. */
 export class GitHubNotes {
   private readonly raw: URL;
-  private readonly api: URL;
-  private readonly token?: string;
 
   constructor(
     private readonly http: HttpClient,
     env: Environment,
-    token?: string,
+    private readonly api: PublicGitHub,
   ) {
     this.raw = baseUrl(env, "TFLOCKGUARD_GITHUB_RAW_URL", "https://raw.githubusercontent.com");
-    this.api = baseUrl(env, "TFLOCKGUARD_GITHUB_API_URL", "https://api.github.com");
-    // The token of an Enterprise Server is not for github.com, and neither's is for a mirror.
-    if (baseUrl(env, "GITHUB_API_URL", "https://api.github.com").origin === this.api.origin) this.token = token;
   }
 
   /** From the default branch, since a release's own tag cannot know of later fixes. */
-  changelog(repository: string, wanted: string): Promise<Source | undefined> {
+  changelog(repository: string, wanted: string): Promise<NotesDocument | undefined> {
     return this.file(repository, "HEAD/CHANGELOG.md", wanted);
   }
 
   /** The big providers move finished majors out of the changelog, each in its own way. */
-  async archive(repository: string, major: number): Promise<Source | undefined> {
+  async archive(repository: string, major: number): Promise<NotesDocument | undefined> {
     const places = [`HEAD/CHANGELOG-v${major}.md`, `HEAD/CHANGELOG_v${major}.md`, `release/${major}.x/CHANGELOG.md`];
     for (const place of places) {
       const source = await this.file(repository, place);
@@ -52,41 +47,33 @@ export class GitHubNotes {
   }
 
   /** Newest first, as far back as it takes to find every wanted version. */
-  async releases(repository: string, wanted: string[]): Promise<Source> {
+  async releases(repository: string, wanted: string[]): Promise<NotesDocument> {
     const releases: Release[] = [];
     const hasAll = (found: Release[]): boolean =>
       wanted.every((version) => found.some((release) => release.version === version));
     for (let page = 1; page <= MAX_PAGES; page++) {
-      const reply = await this.http
-        .get({
-          url: new URL(`repos/${repository}/releases?per_page=${PAGE_SIZE}&page=${page}`, this.api),
-          token: this.token,
-          parse: parseReleases,
-          isCurrent: (reply) => page > 1 || hasAll(reply.releases),
-        })
-        .catch((error: unknown) => {
-          if (!(error instanceof RequestFailure) || error.kind !== "rate-limited" || this.token) throw error;
-          throw new RequestFailure(error.kind, error.message, "Set `GITHUB_TOKEN`, or run the check again later.");
-        });
+      const reply = await this.api.get(
+        `repos/${repository}/releases`,
+        { page: `${page}` },
+        { parse: parseReleases, isCurrent: (reply) => page > 1 || hasAll(reply.releases) },
+      );
       releases.push(...reply.releases);
       if (reply.isLast || hasAll(releases)) break;
     }
     return { url: `https://github.com/${repository}/releases`, releases };
   }
 
-  private async file(repository: string, place: string, wanted?: string): Promise<Source | undefined> {
+  private async file(repository: string, place: string, wanted?: string): Promise<NotesDocument | undefined> {
     const releases = await unlessMissing(
       this.http.get({
         url: new URL(`${repository}/${place}`, this.raw),
-        parse: (text) => {
-          const releases = parseChangelog(text);
-          return required(releases.length ? releases : undefined);
-        },
+        // A file that only points at the GitHub releases is no failure. A proxy's error page is one.
+        parse: (text) => parseChangelog(required(/^\s*<(?:!doctype|html)/i.test(text) ? undefined : text)),
         isCurrent: (releases) =>
           !wanted || releases.some(({ version, unreleased }) => version === wanted && !unreleased),
       }),
     );
-    return releases && { url: `https://github.com/${repository}/blob/${place}`, releases };
+    return releases?.length ? { url: `https://github.com/${repository}/blob/${place}`, releases } : undefined;
   }
 }
 

@@ -75,6 +75,7 @@ export function parseEntries(body: string): Entry[] {
 export function plainText(markdown: string): string {
   return inert(markdown.slice(0, 2 * MAX_LINE))
     .replace(/\s+/g, " ")
+    .replace(/\\([_#()[\]])/g, "$1")
     .replace(/<!--.*?-->/g, "")
     .replace(/!?\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
     .replace(/(?: by @[\w-]+(?:\[bot\])?)?(?: in)? https:\/\/github\.com\/\S+\/(?:pull|issues)\/\d+/g, "")

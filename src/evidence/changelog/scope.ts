@@ -25,6 +25,8 @@ const NO_EFFECT = /^(?:\w+ ){1,6}(?:documentation|docs)\b|\b(?:contains|introduc
 const REWRITE = /\b(?:rewritten|migrate[sd])\b.{0,100}plugin[ -]framework/i;
 const PROVIDER_LABEL =
   /^(?:provider(?: block| configuration)?|all(?: resources)?|core|auth(?:entication)?|resources?\/\*)$/i;
+/** Google labels by service, and does not always name the type. */
+const SERVICE_LABEL = /^[a-z][a-z0-9]*$/;
 const GENERAL_SECTION = /breaking|incompatib|upgrade|known issue/i;
 const DATA_SOURCE = /\bdata[ _-]?sources?/i;
 /** What an entry starts with, before a colon or a dash: `provider`, `resource/aws_vpc`, `compute`. */
@@ -33,8 +35,9 @@ const NAME =
   /\b((?:resources?|data[_-]?sources?|datasource|data|[rd])[/.]|resources?_|data_source_)?([a-z][a-z0-9_]*\*?)/g;
 
 /** Undefined for an entry that concerns neither the provider itself nor a type in use. */
-export function scopeOf({ section, text }: Entry, usage: Usage, providerType: string): Scope | undefined {
-  if (UNRELATED_SECTION.test(section) || UNRELATED_ENTRY.test(text) || NO_EFFECT.test(text)) return undefined;
+export function scopeOf(entry: Entry, usage: Usage, providerType: string): Scope | undefined {
+  if (isUnrelated(entry)) return undefined;
+  const { section, text } = entry;
   const prefixes = prefixesOf(usage, providerType);
   const words = codeWords(text);
   const namesArgumentOf = (type: string): boolean => words.some((word) => usage.types.get(type)?.has(word));
@@ -44,20 +47,15 @@ export function scopeOf({ section, text }: Entry, usage: Usage, providerType: st
   };
   const aboutProvider = { types: [], namesArgument: words.some((word) => usage.providerArguments.has(word)) };
 
-  // A Conventional Commits label, `fix(provider):`, has its subject in brackets.
-  const label = (LABEL.exec(text)?.[1] ?? "").replaceAll("`", "").replace(/^(?:fix|feat)(?:\((.*)\))?!?$/, "$1");
-  if (/^(?:docs?|chore|ci|build|tests?|deps)\b/i.test(label)) return undefined;
+  const label = labelOf(text);
   const isProviderLabel = PROVIDER_LABEL.test(label);
   if (isProviderLabel && aboutProvider.namesArgument) return aboutProvider;
 
-  // Where the label names a type, any other in the text is only mentioned.
-  const labelled = isProviderLabel ? [] : typesNamed(label, prefixes, /^[\w/.*-]+$/.test(label) && /[_/]/.test(label));
-  const named = labelled.length ? labelled : typesNamed(text.replace(/\bexcept\b.*/, ""), prefixes, false);
+  const named = subjectTypes(text, prefixes);
   if (named.length) return about((type) => named.some((name) => matches(name, type)));
   if (isProviderLabel) return aboutProvider;
 
-  // Google labels by service, and does not always name the type.
-  if (/^[a-z][a-z0-9]*$/.test(label)) {
+  if (SERVICE_LABEL.test(label)) {
     return about((type) => prefixes.some((prefix) => type.startsWith(`${prefix}${label}_`)) && namesArgumentOf(type));
   }
   if (REWRITE.test(text)) return aboutProvider;
@@ -66,8 +64,39 @@ export function scopeOf({ section, text }: Entry, usage: Usage, providerType: st
   return isGeneral || /\b(?:provider|auth(?:entication)?)\b(?![-/])/i.test(text) ? aboutProvider : undefined;
 }
 
+/** The types that an entry is about, with `*` for a whole service. Empty if it names none; undefined for upkeep. */
+export function typesAbout(entry: Entry, prefixes: string[]): string[] | undefined {
+  if (isUnrelated(entry)) return undefined;
+  const label = labelOf(entry.text);
+  const named = subjectTypes(entry.text, prefixes);
+  if (named.length || PROVIDER_LABEL.test(label) || !SERVICE_LABEL.test(label)) return unique(named);
+  return prefixes.map((prefix) => `${prefix}${label}_*`);
+}
+
+function isUnrelated({ section, text }: Entry): boolean {
+  return (
+    UNRELATED_SECTION.test(section) ||
+    UNRELATED_ENTRY.test(text) ||
+    NO_EFFECT.test(text) ||
+    /^(?:docs?|chore|ci|build|tests?|deps)\b/i.test(labelOf(text))
+  );
+}
+
+/** A Conventional Commits label, `fix(provider):`, has its subject in brackets. */
+function labelOf(text: string): string {
+  return (LABEL.exec(text)?.[1] ?? "").replaceAll("`", "").replace(/^(?:fix|feat)(?:\((.*)\))?!?$/, "$1");
+}
+
+/** Where the label names a type, any other in the text is only mentioned. */
+function subjectTypes(text: string, prefixes: string[]): string[] {
+  const label = labelOf(text);
+  const isTypeName = /^[\w/.*-]+$/.test(label) && /[_/]/.test(label);
+  const labelled = PROVIDER_LABEL.test(label) ? [] : typesNamed(label, prefixes, isTypeName);
+  return labelled.length ? labelled : typesNamed(text.replace(/\bexcept\b.*/, ""), prefixes, false);
+}
+
 /** `google-beta` has the types of `google`, so the types in use are asked as well. */
-function prefixesOf(usage: Usage, providerType: string): string[] {
+export function prefixesOf(usage: Usage, providerType: string): string[] {
   const names = [providerType, ...usage.types.keys()];
   return unique(names.map((name) => `${name.replace(/^data\./, "").split(/[_-]/)[0]}_`));
 }
@@ -94,7 +123,7 @@ function matches(name: string, type: string): boolean {
 }
 
 /** The names in backticks, and any with an underscore: a bare "name" or "location" is only English. */
-function codeWords(text: string): string[] {
+export function codeWords(text: string): string[] {
   const spans = text.match(/`[^`]+`|\b[a-z0-9]+_\w+/g) ?? [];
   return spans.flatMap((span) => span.match(/\w+/g) ?? []);
 }

@@ -21,8 +21,13 @@ export function knownBadOf(entries: readonly KnownBadEntry[], address: string): 
 const answersFor = perObject<readonly KnownBadEntry[], Map<string, KnownBadEntry[]>>(() => new Map());
 
 /** `type` has `data.` in front for a data source. */
-export function affectsType(entry: KnownBadEntry, type: string): boolean {
+export function affectsType(entry: Pick<KnownBadEntry, "resource-types">, type: string): boolean {
   return (entry["resource-types"] ?? []).some((pattern) => matches(pattern.split("*"), type));
+}
+
+/** Whether two entries on one provider tell of the same fault. */
+export function covers(entry: KnownBadEntry, other: KnownBadEntry): boolean {
+  return entry.fixed === other.fixed && (other["resource-types"] ?? []).every((type) => affectsType(entry, type));
 }
 
 /** Not a regular expression, which a pattern with many stars could keep busy for hours. */

@@ -15,6 +15,8 @@ export const knownBadEntrySchema = z
     fixed: version.optional(),
     /** `withdrawn`: it was taken off the registry. */
     kind: z.enum(["regression", "withdrawn"]).optional(),
+    /** `changelog`: only a changelog says so, which makes it a warning. */
+    basis: z.enum(["confirmed", "changelog"]).optional(),
     /** `*` matches any run of characters. Left out: every use of the provider. */
     "resource-types": z
       .array(z.string().regex(/^(?:data\.)?[\w*-]+$/, { error: 'must be a type, such as "dns_ptr_record"' }))
@@ -22,6 +24,8 @@ export const knownBadEntrySchema = z
       .optional(),
     /** An argument or block of the provider block, without which the fault does not show. */
     "only-if-provider-sets": z.string().min(1).optional(),
+    /** The fault shows only on state that a release before this one wrote. */
+    "only-if-upgraded-from-below": version.optional(),
     summary: z.string().trim().min(1),
     url: z.url({ protocol: /^https?$/ }).optional(),
   })

@@ -1,37 +1,13 @@
 import type { RootDiff } from "../../changes/diff.js";
-import { describeChoice, type ProviderChange, quoteChoice } from "../../changes/providers.js";
+import { describeChoice, quoteChoice } from "../../changes/providers.js";
 import { groupBy, unique } from "../../common/collections.js";
 import type { Run } from "../../net/run.js";
-import type { Gap, ReleaseNotes } from "../../common/result.js";
+import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
-import type { Root } from "../../terraform/repository.js";
-import type { VersionedEntry } from "../changelog/rank.js";
+import type { ReleaseEvidence, ReleaseSelection } from "./types.js";
 
-/** A change that selects a version, and the roots that make it. */
-export interface Selection {
-  changes: [ProviderChange, ...ProviderChange[]];
-  roots: Root[];
-  /** "`hashicorp/dns` 3.3.0". */
-  label: string;
-}
-
-/** What is published about the version that a change selects in one root. */
-interface SelectedRelease {
-  publishedAt?: Date;
-  /** Ascending. */
-  laterPatches: string[];
-  /** The entries of those patches that fix the provider itself or a type that the root uses, oldest first. */
-  fixes: VersionedEntry[];
-  /** A few words for the table of changes, on trouble that has no rule of its own. The notes say more. */
-  caution?: string;
-}
-
-export interface ReleaseEvidence {
-  releases: Map<ProviderChange, SelectedRelease>;
-  notes: ReleaseNotes[];
-  gaps: Gap[];
-}
+export type { ReleaseEvidence } from "./types.js";
 
 export async function gatherReleases(diffs: RootDiff[], run: Run): Promise<ReleaseEvidence> {
   const selections = selectionsOf(diffs);
@@ -39,7 +15,7 @@ export async function gatherReleases(diffs: RootDiff[], run: Run): Promise<Relea
   return { releases: new Map(), notes: [], gaps: selections.length ? [offlineGap(selections)] : [] };
 }
 
-function selectionsOf(diffs: RootDiff[]): Selection[] {
+function selectionsOf(diffs: RootDiff[]): ReleaseSelection[] {
   const all = diffs.flatMap(({ base, head, providers }) =>
     providers.flatMap((change) => {
       const { address, before, after, move } = change;
@@ -57,11 +33,11 @@ function selectionsOf(diffs: RootDiff[]): Selection[] {
   }));
 }
 
-function offlineGap(selections: Selection[]): Gap {
+function offlineGap(selections: ReleaseSelection[]): Gap {
   const labels = unique(selections.map(({ label }) => label));
   return {
     code: "offline",
-    message: `The age, later patches and release notes of ${listOf(labels)} were not looked up, because this run is offline.`,
+    message: `The age, later patches, release notes and reported faults of ${listOf(labels)} were not looked up, because this run is offline.`,
     roots: unique(selections.flatMap(({ roots }) => roots.map(({ path }) => path))),
   };
 }

@@ -37,7 +37,7 @@ export function admittedBadRelease(root: Root, knownBad: KnownBadEntry[]): strin
     .flatMap(({ address, terms }) =>
       knownBadOf(knownBad, address).flatMap((entry) => {
         const version = entry.versions.flatMap((text) => parseVersion(text) ?? []).find((bad) => admits(terms, bad));
-        return version ? [{ address, entry, version }] : [];
+        return version && entry.basis !== "changelog" ? [{ address, entry, version }] : [];
       }),
     );
   const used = admitted.length > 1 ? typesIn(root) : [];
@@ -61,4 +61,8 @@ export function upgradeAdvice({ engine, lock }: Root, version: string): string {
   return lock
     ? `Move to ${version}: have the constraint admit it, run ${init} and commit the lock.`
     : `Pin ${version} instead.`;
+}
+
+export function withSource(remedy: string, url: string | undefined): string {
+  return url ? `${remedy} Source: ${url}` : remedy;
 }
