@@ -1,5 +1,4 @@
 // The made-up surroundings that a provider runs in.
-import { DUMMY_UUID, TOKEN_PATH } from "./dead-end.js";
 import type { Surroundings } from "./plugin.js";
 import { DUMMY_AWS_REGION, MARKER } from "./samples.js";
 
@@ -35,7 +34,8 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
 
 /**
  * The provider block for those whose plan hooks need one; names that a version lacks are ignored, and a block's name
- * writes that block. Others stay unconfigured, since an empty block makes many dial a default address.
+ * writes that block. Others stay unconfigured, since an empty block makes many dial a default address. No setting here
+ * may make a provider look for credentials or a metadata service, which rules out azurerm: it wants a token.
  */
 export function dummyConfiguration(type: string, deadEnd: string): Record<string, unknown> | undefined {
   switch (type) {
@@ -53,18 +53,6 @@ export function dummyConfiguration(type: string, deadEnd: string): Record<string
     case "google":
     case "google-beta":
       return { access_token: MARKER, project: MARKER, region: `${MARKER}-region1`, zone: `${MARKER}-region1-a` };
-    case "azurerm":
-      return {
-        features: {},
-        environment: "public",
-        subscription_id: DUMMY_UUID,
-        tenant_id: DUMMY_UUID,
-        use_cli: false,
-        use_msi: true,
-        msi_endpoint: `http://${deadEnd}${TOKEN_PATH}`,
-        skip_credentials_validation: true,
-        skip_provider_registration: true,
-      };
     case "helm":
       return { kubernetes: {}, "kubernetes.host": `http://${deadEnd}`, "kubernetes.load_config_file": false };
     default:

@@ -9,8 +9,14 @@ import { cleanupOnExit } from "./cleanup.js";
 import { type Calls, messages, methodPath, type ProtocolVersion } from "./protocol.js";
 import { MARKER } from "./samples.js";
 
-/** The protocol's fixed value. It only tells a provider that it was not started by hand. */
-const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+const HANDSHAKE = {
+  // The protocol's fixed value. It only tells a provider that it was not started by hand.
+  TF_PLUGIN_MAGIC_COOKIE: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+  PLUGIN_PROTOCOL_VERSIONS: "5,6",
+  // On Windows, providers built before May 2019 do not start without a range of ports.
+  PLUGIN_MIN_PORT: "10000",
+  PLUGIN_MAX_PORT: "25000",
+};
 const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
 const MAX_HANDSHAKE_CHARACTERS = 4096;
 
@@ -47,7 +53,7 @@ export async function startPlugin(binary: string, { env, files }: Surroundings, 
     }
     child = spawn(path.resolve(binary), [], {
       cwd: home,
-      env: { ...env, HOME: home, TMPDIR: home, TF_PLUGIN_MAGIC_COOKIE: MAGIC_COOKIE, PLUGIN_PROTOCOL_VERSIONS: "5,6" },
+      env: { ...env, ...placesIn(home), ...HANDSHAKE },
       stdio: ["ignore", "pipe", "ignore"],
       // A process group of its own, so that whatever it starts ends with it.
       detached: process.platform !== "win32",
@@ -71,6 +77,17 @@ export async function startPlugin(binary: string, { env, files }: Surroundings, 
     await end();
     throw error;
   }
+}
+
+/** On Windows, Node fills in the user's own profile, `TEMP` and `PATH` unless they are given. */
+function placesIn(home: string): Record<string, string> {
+  const drive = path.parse(home).root.replace(/[\\/]$/, "");
+  const names = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP", "PATH"];
+  return {
+    ...Object.fromEntries(names.map((name) => [name, home])),
+    HOMEDRIVE: drive,
+    HOMEPATH: home.slice(drive.length),
+  };
 }
 
 function killGroup(child: ChildProcess): void {
