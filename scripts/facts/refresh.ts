@@ -1,4 +1,4 @@
-// Brings data/facts up to date. docs/provider-facts.md lists the options. Each probed release is saved at once, so
+// Brings data/facts up to date. CONTRIBUTING.md lists the options. Each probed release is saved at once, so
 // a run that is interrupted goes on where it stopped.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,14 +10,15 @@ import { unique } from "../../src/common/collections.js";
 import { messageOf } from "../../src/common/errors.js";
 import { packageFile } from "../../src/common/package.js";
 import type { Shard } from "../../src/providers/facts/bundled.js";
-import type { TypeKey } from "../../src/providers/facts/types.js";
+import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
 import { cleanupOnExit } from "../../src/providers/probe/cleanup.js";
 import { earlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
+import { listsIn } from "../../src/providers/probe/printed-lists.js";
 import { CATALOGUE, eligible, type Entry, selectVersions, typeOf } from "./catalogue.js";
 import { bestExtra, staleTypes } from "./differences.js";
 import type { Job } from "./probe-build.js";
 import { openSource } from "./source.js";
-import { Store, unpackTypes } from "./store.js";
+import { packTypes, Store, unpackTypes } from "./store.js";
 import { writeBundle } from "./write-bundle.js";
 
 const { values: flags, positionals } = parseArgs({
@@ -28,6 +29,7 @@ const { values: flags, positionals } = parseArgs({
     extra: { type: "string", default: "0" },
     sandbox: { type: "string" },
     fresh: { type: "boolean", default: false },
+    "keep-plans": { type: "boolean", default: false },
     cache: { type: "string", default: packageFile(".cache", "facts") },
     out: { type: "string", default: packageFile("data", "facts") },
   },
@@ -47,7 +49,7 @@ async function runProbe(job: Job, directory: string): Promise<Shard> {
   return JSON.parse(readFileSync(resultFile, "utf8")) as Shard;
 }
 
-/** Probes a release, or only some types of one that is in the store. Says whether that worked. */
+/** Of a release that is in the store, `only` these types are planned again. Says whether the probe worked. */
 async function probeRelease(provider: string, store: Store, version: string, only?: TypeKey[]): Promise<boolean> {
   console.log(`${provider} ${version}${only ? `: ${only.length} types again` : ""}`);
   const directory = mkdtempSync(path.join(tmpdir(), "provider-build-"));
@@ -59,9 +61,13 @@ async function probeRelease(provider: string, store: Store, version: string, onl
       keys.map((key) => [key, earlierDefaults(before.map(({ types }) => types.get(key)))]),
     );
     const binary = await source.fetch(provider, version, directory);
-    const found = await runProbe({ binary, providerType: typeOf(provider), types: only, earlier }, directory);
+    const planned = packTypes((!only && store.get(version)?.types) || new Map<TypeKey, TypeFacts>());
+    const lists = listsIn(before.at(-1)?.types.values() ?? []);
+    const job = { binary, providerType: typeOf(provider), types: only, earlier, planned, lists };
+    const found = await runProbe(job, directory);
     const types = new Map([...(store.get(version)?.types ?? []), ...unpackTypes(found)]);
-    store.save({ version, types, basis: before.map((release) => release.version) });
+    const basis = (!only && store.get(version)?.basis) || before.map((release) => release.version);
+    store.save({ version, types, basis });
     return true;
   } catch (error) {
     console.error(`${provider} ${version} was not probed: ${messageOf(error)}`);
@@ -82,6 +88,9 @@ async function refresh(entry: Entry): Promise<void> {
     if (!store.get(version)) await probeRelease(provider, store, version);
   };
 
+  for (const { version } of flags["keep-plans"] ? store.releases : []) {
+    if (!store.isSaved(version) && !(await probeRelease(provider, store, version))) return;
+  }
   for (const version of flags.only?.split(",") ?? selectVersions(entry, [...untried])) await probe(version);
   for (let left = Number(flags.extra); left > 0; left--) {
     const version = bestExtra(store.releases, [...untried]);

@@ -61,8 +61,17 @@ export class Store {
     return this.releases.filter((release) => semver.lt(release.version, version));
   }
 
+  /** Whether it was probed since the bundle was written. */
+  isSaved(version: string): boolean {
+    return existsSync(this.#fileOf(version));
+  }
+
+  #fileOf(version: string): string {
+    return path.join(this.cacheDirectory, `${version}.json`);
+  }
+
   save(release: Release): void {
-    const file = path.join(this.cacheDirectory, `${release.version}.json`);
+    const file = this.#fileOf(release.version);
     mkdirSync(this.cacheDirectory, { recursive: true });
     writeFileSync(`${file}.part`, JSON.stringify({ ...release, types: packTypes(release.types) }));
     renameSync(`${file}.part`, file);

@@ -1,15 +1,16 @@
 // Finds a configuration, as small as possible, whose creation the provider agrees to plan.
-import { build, type Layout } from "./layout.js";
-import type { Diagnostic } from "./protocol.js";
+import { build, type Layout, withoutIndexes } from "./layout.js";
+import type { Objection } from "./protocol.js";
 import { sample, UNKNOWN } from "./samples.js";
 import type { Node } from "./schema.js";
 import type { Plan, PlanInput } from "./session.js";
 
-/** The provider, asked about one resource type. */
+/** The provider, asked about one type. */
 export interface Planner {
   /** It returns nothing when the provider refuses. */
   plan(input: PlanInput): Promise<Plan | undefined>;
-  validate(config: unknown): Promise<Diagnostic[]>;
+  /** It returns nothing when the provider fails. */
+  validate(config: unknown): Promise<Objection[] | undefined>;
   /** Why it last refused. */
   objection: string;
 }
@@ -34,12 +35,17 @@ export function asUnknown(config: Config): Config {
   return new Map([...config.keys()].map((node) => [node, UNKNOWN]));
 }
 
-/** With `insist`, it also sets optional arguments that the provider asks for, which hides their defaults. */
-export async function planCreation(planner: Planner, layout: Layout, insist: boolean): Promise<Creation | undefined> {
+export function requiredSamples({ leaves }: Layout): Map<Node, unknown> {
   const config = new Map<Node, unknown>();
-  for (const { node } of layout.leaves) {
+  for (const { node } of leaves) {
     if (node.field.required && node.type) config.set(node, sample(node.name, node.type, 1));
   }
+  return config;
+}
+
+/** With `insist`, it also sets optional arguments that the provider asks for, which hides their defaults. */
+export async function planCreation(planner: Planner, layout: Layout, insist: boolean): Promise<Creation | undefined> {
+  const config = requiredSamples(layout);
   let creation = await create(planner, layout, config);
   if (!creation && (await pickChoices(planner, layout, config))) creation = await create(planner, layout, config);
   let { objection } = planner;
@@ -56,12 +62,10 @@ export async function planCreation(planner: Planner, layout: Layout, insist: boo
 /** Validation lists what an enumerated argument accepts. Takes the first of each, and says whether there was any. */
 async function pickChoices(planner: Planner, layout: Layout, config: Map<Node, unknown>): Promise<boolean> {
   let picked = false;
-  for (const { summary, detail, attribute } of await planner.validate(build(layout, config))) {
-    const text = `${summary} ${detail}`;
+  for (const { path: given, text } of (await planner.validate(build(layout, config))) ?? []) {
     const choice = /(?:one of|valid values):? \[(?:"([^"]+)"|([^\s\]",]+))/i.exec(text);
-    const named = /expected "?([\w.]+)"? to be/.exec(text)?.[1]?.split(".");
-    const steps = attribute?.steps.length ? attribute.steps.map((step) => step.attribute) : (named ?? []);
-    const path = steps.filter((step) => /\D/.test(step)).join(".");
+    const named = /expected "?([\w.]+)"? to be/.exec(text)?.[1];
+    const path = given && !named?.includes(".") ? given : withoutIndexes(named ?? "");
     const node = layout.leaves.find((leaf) => leaf.path === path)?.node;
     if (!choice || node?.type !== "string" || !config.has(node)) continue;
     config.set(node, choice[1] ?? choice[2]);

@@ -3,8 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { DefaultValue } from "../facts/types.js";
 import type { Creation, Planner } from "./creation.js";
 import { convertDefault } from "./earlier-defaults.js";
-import { build, type Leaf, read } from "./layout.js";
-import { errorsIn } from "./protocol.js";
+import { build, covers, type Leaf, read } from "./layout.js";
 import { holdsUnknown, sample } from "./samples.js";
 import type { Node } from "./schema.js";
 import type { Plan } from "./session.js";
@@ -77,14 +76,14 @@ export async function learnForceNew(
 async function isRejected(
   planner: Planner,
   { layout, config }: Creation,
-  { node }: Leaf,
+  leaf: Leaf,
   value: DefaultValue,
 ): Promise<boolean> {
-  const diagnostics = await planner.validate(build(layout, new Map([...config, [node, value]])));
+  const { node } = leaf;
+  const objections = await planner.validate(build(layout, new Map([...config, [node, value]])));
   const shown = typeof value === "string" ? value : JSON.stringify(value);
-  return errorsIn(diagnostics).some(({ summary, detail, attribute }) => {
-    const text = `${summary} ${detail}`;
-    const atArgument = attribute?.steps.at(-1)?.attribute === node.name || text.includes(node.name);
+  return (objections ?? []).some(({ path, text }) => {
+    const atArgument = path === leaf.path || text.includes(node.name);
     return atArgument && text.includes(shown);
   });
 }
@@ -96,11 +95,6 @@ function record({ field }: Node, forceNew: boolean | undefined): void {
 
 function hasDefault({ field }: Node): boolean {
   return field.default !== undefined && field.default !== null;
-}
-
-/** A provider names the whole block when the change is inside a set. */
-function covers(replaced: string, path: string): boolean {
-  return path === replaced || path.startsWith(`${replaced}.`);
 }
 
 function inventMove(leaf: Leaf, creation: Creation): Move | undefined {

@@ -40,16 +40,28 @@ function countBlocks(blocks: Node[]): number {
   return blocks.reduce((sum, { children = [] }) => sum + 1 + countBlocks(containers(children)), 0);
 }
 
+export function isRecursive(blocks: Node[]): boolean {
+  return countBlocks(blocks) > MAX_BLOCKS;
+}
+
 /** Writes the required blocks, and the `chosen` ones with all that they hold down to `maxDepth`. */
 export function layOut(nodes: Node[], chosen: Node[], maxDepth = Infinity): Layout {
   const written = new Set<Node>();
-  const most = countBlocks(chosen) <= MAX_BLOCKS ? MAX_BLOCKS : MAX_RECURSIVE_BLOCKS;
+  const most = isRecursive(chosen) ? MAX_RECURSIVE_BLOCKS : MAX_BLOCKS;
   let level = chosen;
   for (let depth = 0; depth < maxDepth && level.length > 0 && written.size + level.length <= most; depth++) {
     for (const node of level) written.add(node);
     level = level.flatMap((node) => containers(node.children ?? []));
   }
+  return layOutExactly(nodes, written);
+}
 
+/** Writes the required blocks, and those that hold these leaves. */
+export function layOutAround(nodes: Node[], leaves: Leaf[]): Layout {
+  return layOutExactly(nodes, new Set(leaves.flatMap(({ parents }) => parents)));
+}
+
+function layOutExactly(nodes: Node[], written: Set<Node>): Layout {
   const leaves: Leaf[] = [];
   const visit = (siblings: Node[], parents: Node[]): void => {
     for (const node of siblings) {
@@ -98,4 +110,14 @@ function isPlain(value: unknown): value is Record<string, unknown> {
 
 function member(value: unknown, name: string): unknown {
   return isPlain(value) ? value[name] : undefined;
+}
+
+/** Whether `path` is `outer` or lies inside it. A provider names the whole block for what happens inside a set. */
+export function covers(outer: string, path: string): boolean {
+  return path === outer || path.startsWith(`${outer}.`);
+}
+
+/** `rule.0.action`, as the legacy SDK writes it, or `rule[0].action`, as the framework does, becomes `rule.action`. */
+export function withoutIndexes(path: string): string {
+  return path.replace(/\.\d+(?=\.|$)|\[\d+\]/g, "");
 }

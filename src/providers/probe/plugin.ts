@@ -41,7 +41,13 @@ export interface Surroundings {
 }
 
 /** Starts a provider in a directory of its own. It inherits nothing from this process's environment. */
-export async function startPlugin(binary: string, { env, files }: Surroundings, timeoutMs: number): Promise<Plugin> {
+export async function startPlugin(
+  binary: string,
+  { env, files }: Surroundings,
+  timeoutMs: number,
+  deadline?: AbortSignal,
+): Promise<Plugin> {
+  deadline?.throwIfAborted();
   // The marker in its name exposes defaults that are made from the home directory.
   const home = mkdtempSync(path.join(tmpdir(), `${MARKER}-`));
   const removeHome = cleanupOnExit(() => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
@@ -64,7 +70,9 @@ export async function startPlugin(binary: string, { env, files }: Surroundings, 
   }
   const gone = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
   const kill = cleanupOnExit(() => killGroup(child));
+  deadline?.addEventListener("abort", kill);
   const end = async (): Promise<void> => {
+    deadline?.removeEventListener("abort", kill);
     kill();
     await gone;
     child.stdout?.destroy();

@@ -1,75 +1,108 @@
 // Asks a provider binary for facts about its types. docs/provider-facts.md describes the method.
-import type { TypeFacts, TypeKey } from "../facts/types.js";
+import type { Fields, TypeFacts, TypeKey } from "../facts/types.js";
+import { learnAccepted } from "./accepted.js";
 import { planCreation, type Planner } from "./creation.js";
 import { learnDefaults } from "./defaults.js";
 import type { EarlierDefaults } from "./earlier-defaults.js";
 import { learnForceNew } from "./force-new.js";
 import { type Layout, layOut, optionalBlocks } from "./layout.js";
-import type { WireSchema } from "./protocol.js";
+import { PrintedLists } from "./printed-lists.js";
+import { learnRejectedDefaults } from "./rejected-defaults.js";
 import { fieldsOf, type Node, readBlock } from "./schema.js";
 import { type Limits, openSession, type Refusal, type Session } from "./session.js";
 
 /** A restart takes seconds, so a type that keeps crashing the provider is given up. */
 const MAX_CRASHES_PER_TYPE = 12;
 
-export interface ProbeOptions {
-  /** The last part of the provider's address, which selects its dummy configuration. */
-  providerType: string;
-  limits: Limits;
+export interface TypeQuestions {
   /** Left out: every type. */
   types?: TypeKey[];
   earlier?: (key: TypeKey) => EarlierDefaults | undefined;
+  /** What plans of this very release have shown before. Such a type is only validated, which is much quicker. */
+  planned?: (key: TypeKey) => TypeFacts | undefined;
+  /** Lists of accepted values from other releases. One that is printed again need not be taken apart again. */
+  lists?: string[][];
   /** Told of each finished type, with the provider's last objection if it answered no plan for a resource. */
-  onType?: (key: TypeKey, refusal: string | undefined) => void;
+  onType?: (key: TypeKey, refusal: string | undefined, timedOut: boolean) => void;
 }
 
-/** Types that the provider lacks are left out. It throws if the binary does not start or gives no schema. */
+export interface ProbeOptions extends TypeQuestions {
+  /** The last part of the provider's address, which selects its dummy configuration. */
+  providerType: string;
+  limits: Limits;
+}
+
+/** It throws if the binary does not start or gives no schema. */
 export async function probeProvider(binary: string, options: ProbeOptions): Promise<Map<TypeKey, TypeFacts>> {
   const session = await openSession(binary, options.providerType, options.limits);
   try {
-    const schemas = schemasByKey(session.schema);
-    const found = new Map<TypeKey, TypeFacts>();
-    for (const key of options.types ?? [...schemas.keys()].sort()) {
-      const schema = schemas.get(key);
-      if (!schema) continue;
-      const nodes = readBlock(schema.block);
-      const planner = key.startsWith("resource.") ? plannerFor(session, key.slice("resource.".length)) : undefined;
-      const planned = planner && (await survey(planner, nodes, options.earlier?.(key) ?? {}));
-      const facts: TypeFacts = { fields: fieldsOf(nodes) };
-      if (schema.block?.deprecated) facts.deprecated = true;
-      if (planned) facts.planned = true;
-      found.set(key, facts);
-      options.onType?.(key, planned ? undefined : planner?.objection);
-    }
-    return found;
+    return await probeTypes(session, options);
   } finally {
     await session.close();
   }
 }
 
-function schemasByKey({ provider, resources, dataSources }: Session["schema"]): Map<TypeKey, WireSchema> {
-  const schemas = new Map<TypeKey, WireSchema>([["provider", provider ?? { block: null }]]);
-  for (const [name, schema] of Object.entries(resources)) schemas.set(`resource.${name}`, schema);
-  for (const [name, schema] of Object.entries(dataSources)) schemas.set(`data.${name}`, schema);
-  return schemas;
+/** Types that the provider lacks are left out. */
+export async function probeTypes(session: Session, questions: TypeQuestions): Promise<Map<TypeKey, TypeFacts>> {
+  const lists = new PrintedLists(questions.lists);
+  const found = new Map<TypeKey, TypeFacts>();
+  for (const key of questions.types ?? [...session.schemas.keys()].sort()) {
+    const schema = session.schemas.get(key);
+    if (!schema) continue;
+    const nodes = readBlock(schema.block);
+    const planner = plannerFor(session, key);
+    const earlier = questions.earlier?.(key) ?? {};
+    const known = questions.planned?.(key);
+    const isResource = key.startsWith("resource.");
+
+    await learnAccepted(planner, nodes, lists);
+    if (known) adopt(nodes, known.fields);
+    const planned = known ? known.planned : isResource && (await survey(planner, nodes, earlier));
+    const refusal = isResource && !known && !planned ? planner.objection : undefined;
+    await learnRejectedDefaults(planner, nodes, earlier);
+
+    const facts: TypeFacts = { fields: fieldsOf(nodes) };
+    if (schema.block?.deprecated) facts.deprecated = true;
+    if (planned) facts.planned = true;
+    if (isResource && schema.version > 0) facts.schemaVersion = schema.version;
+    found.set(key, facts);
+    questions.onType?.(key, refusal, planner.timedOut);
+  }
+  return found;
 }
 
-function plannerFor(session: Session, type: string): Planner {
-  let crashes = 0;
-  const ask = async <T extends object>(question: () => Promise<T | Refusal>): Promise<T | undefined> => {
-    if (crashes >= MAX_CRASHES_PER_TYPE) return undefined;
+function plannerFor(session: Session, key: TypeKey): Planner & { timedOut: boolean } {
+  const crashes = { plan: 0, validate: 0 };
+  const ask = async <T extends object>(
+    kind: keyof typeof crashes,
+    question: () => Promise<T | Refusal>,
+  ): Promise<T | undefined> => {
+    if (planner.timedOut || crashes[kind] >= MAX_CRASHES_PER_TYPE) return undefined;
     const answer = await question();
     if (!("error" in answer)) return answer;
     planner.objection = answer.error;
-    if (answer.lost) crashes += answer.lost === "timed out" ? MAX_CRASHES_PER_TYPE : 1;
+    if (answer.lost) crashes[kind]++;
+    if (answer.lost === "timed out") planner.timedOut = true;
     return undefined;
   };
-  const planner: Planner = {
+  const planner: Planner & { timedOut: boolean } = {
     objection: "",
-    plan: (input) => ask(() => session.plan(type, input)),
-    validate: async (config) => (await ask(() => session.validate(type, config)))?.diagnostics ?? [],
+    timedOut: false,
+    plan: (input) => ask("plan", () => session.plan(key.slice("resource.".length), input)),
+    validate: (config) => ask("validate", () => session.validate(key, config)),
   };
   return planner;
+}
+
+/** Copies to `nodes` what only a plan shows. */
+function adopt(nodes: Node[], fields: Fields): void {
+  for (const { name, field, children } of nodes) {
+    const known = fields[name];
+    if (known?.default !== undefined) field.default = known.default;
+    if (known?.forceNew !== undefined) field.forceNew = known.forceNew;
+    if (known?.computed) field.computed = true;
+    if (children && known?.fields) adopt(children, known.fields);
+  }
 }
 
 /** Adds defaults and force-new flags to `nodes`. Says whether the provider answered any plan. */

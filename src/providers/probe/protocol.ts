@@ -24,6 +24,8 @@ export interface WireBlock {
 }
 
 export interface WireSchema {
+  /** Of a resource's state. */
+  version: number;
   block: WireBlock | null;
 }
 
@@ -43,6 +45,12 @@ interface Encoded {
   msgpack: Uint8Array;
 }
 
+/** Each message takes those of these fields that it declares. */
+interface Validation {
+  request: { type: string; config: Encoded; client: { allowsWriteOnly: boolean } };
+  response: { diagnostics: Diagnostic[] };
+}
+
 export interface Calls {
   Schema: {
     request: Record<string, never>;
@@ -50,6 +58,7 @@ export interface Calls {
       provider: WireSchema | null;
       resources: Record<string, WireSchema>;
       dataSources: Record<string, WireSchema>;
+      ephemerals: Record<string, WireSchema>;
       diagnostics: Diagnostic[];
     };
   };
@@ -57,10 +66,10 @@ export interface Calls {
     request: { terraformVersion: string; config: Encoded };
     response: { diagnostics: Diagnostic[] };
   };
-  Validate: {
-    request: { type: string; config: Encoded };
-    response: { diagnostics: Diagnostic[] };
-  };
+  Validate: Validation;
+  ValidateData: Validation;
+  ValidateEphemeral: Validation;
+  ValidateProvider: Validation;
   Plan: {
     request: { type: string; prior: Encoded; proposed: Encoded; config: Encoded };
     response: {
@@ -77,12 +86,18 @@ const METHODS: Record<ProtocolVersion, Record<keyof Calls, string>> = {
     Schema: "GetSchema",
     Configure: "Configure",
     Validate: "ValidateResourceTypeConfig",
+    ValidateData: "ValidateDataSourceConfig",
+    ValidateEphemeral: "ValidateEphemeralResourceConfig",
+    ValidateProvider: "PrepareProviderConfig",
     Plan: "PlanResourceChange",
   },
   6: {
     Schema: "GetProviderSchema",
     Configure: "ConfigureProvider",
     Validate: "ValidateResourceConfig",
+    ValidateData: "ValidateDataResourceConfig",
+    ValidateEphemeral: "ValidateEphemeralResourceConfig",
+    ValidateProvider: "ValidateProviderConfig",
     Plan: "PlanResourceChange",
   },
 };
@@ -106,16 +121,23 @@ export function messages(version: ProtocolVersion): protobuf.Root {
     message Nested { repeated Attribute attributes = 1; int32 nesting = 3; }
     message Child { string name = 1; Block block = 2; int32 nesting = 3; int32 minItems = 4; int32 maxItems = 5; }
     message Block { repeated Attribute attributes = 2; repeated Child blocks = 3; bool deprecated = 6; }
-    message Schema { Block block = 2; }
+    message Schema { uint32 version = 1; Block block = 2; }
     message SchemaRequest {}
     message SchemaResponse {
       Schema provider = 1; map<string, Schema> resources = 2; map<string, Schema> dataSources = 3;
-      repeated Diagnostic diagnostics = 4;
+      repeated Diagnostic diagnostics = 4; map<string, Schema> ephemerals = 8;
     }
     message ConfigureRequest { string terraformVersion = 1; Encoded config = 2; }
     message ConfigureResponse { repeated Diagnostic diagnostics = 1; }
-    message ValidateRequest { string type = 1; Encoded config = 2; }
+    message Client { bool allowsWriteOnly = 1; }
+    message ValidateRequest { string type = 1; Encoded config = 2; Client client = 3; }
     message ValidateResponse { repeated Diagnostic diagnostics = 1; }
+    message ValidateDataRequest { string type = 1; Encoded config = 2; }
+    message ValidateDataResponse { repeated Diagnostic diagnostics = 1; }
+    message ValidateEphemeralRequest { string type = 1; Encoded config = 2; }
+    message ValidateEphemeralResponse { repeated Diagnostic diagnostics = 1; }
+    message ValidateProviderRequest { Encoded config = 1; }
+    message ValidateProviderResponse { repeated Diagnostic diagnostics = 2; }
     message PlanRequest { string type = 1; Encoded prior = 2; Encoded proposed = 3; Encoded config = 4; }
     message PlanResponse {
       Encoded planned = 1; repeated Path replace = 2; repeated Diagnostic diagnostics = 4; bool legacy = 5;
@@ -124,12 +146,32 @@ export function messages(version: ProtocolVersion): protobuf.Root {
 }
 
 const SEVERITY_ERROR = 1;
+/** The legacy SDK's errors share the memory of their paths, so that a later name may be that of any sibling. */
+const SOUND_NAMES = 3;
 
-export function errorsIn(diagnostics: Diagnostic[]): Diagnostic[] {
-  return diagnostics.filter(({ severity }) => severity === SEVERITY_ERROR);
+/** An error among a provider's diagnostics. */
+export interface Objection {
+  /** Dotted, without indexes. It may end early, as it does at a set, and the first plugin SDK gives none. */
+  path: string;
+  summary: string;
+  /** The summary and the detail. */
+  text: string;
+}
+
+export function dottedPath(path: WirePath | null): string {
+  return path?.steps.flatMap(({ attribute }) => attribute || []).join(".") ?? "";
+}
+
+export function objectionsIn(diagnostics: Diagnostic[]): Objection[] {
+  return diagnostics
+    .filter(({ severity }) => severity === SEVERITY_ERROR)
+    .map(({ summary, detail, attribute }) => ({
+      path: dottedPath(attribute).split(".", SOUND_NAMES).join("."),
+      summary,
+      text: [summary, detail].filter(Boolean).join(": "),
+    }));
 }
 
 export function firstError(diagnostics: Diagnostic[]): string | undefined {
-  const [error] = errorsIn(diagnostics);
-  return error && [error.summary, error.detail].filter(Boolean).join(": ");
+  return objectionsIn(diagnostics)[0]?.text;
 }

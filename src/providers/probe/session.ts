@@ -1,18 +1,21 @@
 // A provider that is started and configured again whenever a plan hook crashes it or hangs.
 import { decode, encode } from "@msgpack/msgpack";
 import { messageOf } from "../../common/errors.js";
+import type { TypeKey } from "../facts/types.js";
 import { startDeadEnd } from "./dead-end.js";
 import { dummyConfiguration, dummySurroundings } from "./dummies.js";
 import { build, layOut } from "./layout.js";
 import { type Plugin, PluginLost, startPlugin } from "./plugin.js";
-import { type Calls, firstError } from "./protocol.js";
+import { type Calls, dottedPath, firstError, type Objection, objectionsIn, type WireSchema } from "./protocol.js";
 import { readBlock } from "./schema.js";
 
 export interface Limits {
   /** For each of starting, returning the schema and configuring. */
   startMs: number;
-  /** For one plan. */
+  /** For one plan or validation. */
   planMs: number;
+  /** Ends the provider, and with it the session. */
+  deadline?: AbortSignal;
 }
 
 export interface PlanInput {
@@ -35,30 +38,40 @@ export interface Refusal {
 }
 
 export interface Session {
-  schema: Calls["Schema"]["response"];
+  schemas: Map<TypeKey, WireSchema>;
   plan(type: string, input: PlanInput): Promise<Plan | Refusal>;
-  validate(type: string, config: unknown): Promise<Calls["Validate"]["response"] | Refusal>;
+  /** The provider is configured only once a plan needs it, and never with what is validated. */
+  validate(key: TypeKey, config: unknown): Promise<Objection[] | Refusal>;
   close(): Promise<void>;
 }
 
 const TERRAFORM_VERSION = "1.11.0";
+/** Configuration may nest 200 deep, and a block takes two levels. */
+const MAX_DEPTH = 500;
+const VALIDATIONS = {
+  resource: "Validate",
+  data: "ValidateData",
+  ephemeral: "ValidateEphemeral",
+  provider: "ValidateProvider",
+} as const;
 
 export async function openSession(binary: string, providerType: string, limits: Limits): Promise<Session> {
   const deadEnd = await startDeadEnd();
   const start = (): Promise<Plugin> =>
-    startPlugin(binary, dummySurroundings(providerType, deadEnd.host), limits.startMs);
+    startPlugin(binary, dummySurroundings(providerType, deadEnd.host), limits.startMs, limits.deadline);
   let plugin: Plugin | undefined;
   const close = async (): Promise<void> => {
     await plugin?.stop();
     deadEnd.close();
   };
 
-  let schema: Session["schema"];
+  let schemas: Session["schemas"];
   try {
     plugin = await start();
-    schema = await plugin.call("Schema", {}, limits.startMs);
+    const schema = await plugin.call("Schema", {}, limits.startMs);
     const error = firstError(schema.diagnostics);
     if (error) throw new Error(`the provider returned no schema: ${error}`);
+    schemas = schemasByKey(schema);
   } catch (error) {
     await close();
     throw error;
@@ -66,67 +79,84 @@ export async function openSession(binary: string, providerType: string, limits: 
 
   let settings = dummyConfiguration(providerType, deadEnd.host);
   let configured = false;
-  const ready = async (): Promise<Plugin> => {
+  const ready = async (forPlan: boolean): Promise<Plugin> => {
     if (!plugin) {
       plugin = await start();
       // Providers that combine two SDKs learn from this call which of them serves a type.
       await plugin.call("Schema", {}, limits.startMs);
       configured = false;
     }
-    if (settings && !configured) {
-      configured = await configure(plugin, schema, settings, limits.startMs);
+    if (forPlan && settings && !configured) {
+      configured = await configure(plugin, schemas.get("provider"), settings, limits.startMs);
       if (!configured) {
         // Most plans work without it, but not in a process that is half configured.
         settings = undefined;
         await plugin.stop();
         plugin = undefined;
-        return ready();
+        return ready(forPlan);
       }
     }
     return plugin;
   };
 
-  const ask = async <T>(question: (running: Plugin) => Promise<T>): Promise<T | Refusal> => {
-    const running = await ready();
+  const ask = async <T>(forPlan: boolean, question: (running: Plugin) => Promise<T>): Promise<T | Refusal> => {
+    const running = await ready(forPlan);
     try {
       return await question(running);
     } catch (error) {
+      limits.deadline?.throwIfAborted();
       if (!(error instanceof PluginLost)) return { error: messageOf(error) };
       plugin = undefined;
       return { error: error.message, lost: error.reason };
     }
   };
   return {
-    schema,
+    schemas,
     close,
-    validate: (type, config) =>
-      ask((running) => running.call("Validate", { type, config: encoded(config) }, limits.planMs)),
+    validate: (key, config) =>
+      ask(false, async (running) => {
+        const [mode, type = ""] = key.split(".") as [keyof typeof VALIDATIONS, string?];
+        const request = { type, config: encoded(config), client: { allowsWriteOnly: true } };
+        return objectionsIn((await running.call(VALIDATIONS[mode], request, limits.planMs)).diagnostics);
+      }),
     plan: (type, { prior, proposed, config }) =>
-      ask(async (running) => {
+      ask(true, async (running) => {
         const request = { type, prior: encoded(prior), proposed: encoded(proposed), config: encoded(config) };
         return readPlan(await running.call("Plan", request, limits.planMs));
       }),
   };
 }
 
+function schemasByKey({
+  provider,
+  resources,
+  dataSources,
+  ephemerals,
+}: Calls["Schema"]["response"]): Session["schemas"] {
+  const schemas: Session["schemas"] = new Map([["provider", provider ?? { version: 0, block: null }]]);
+  for (const [name, schema] of Object.entries(resources)) schemas.set(`resource.${name}`, schema);
+  for (const [name, schema] of Object.entries(dataSources)) schemas.set(`data.${name}`, schema);
+  for (const [name, schema] of Object.entries(ephemerals)) schemas.set(`ephemeral.${name}`, schema);
+  return schemas;
+}
+
 function readPlan({ planned, replace, legacy, diagnostics }: Calls["Plan"]["response"]): Plan | Refusal {
   const error = firstError(diagnostics);
   if (error !== undefined || !planned) return { error: error ?? "the provider returned no plan" };
-  const paths = replace.map(({ steps }) => steps.flatMap(({ attribute }) => attribute || []).join("."));
-  return { planned: decode(planned.msgpack), replace: paths, legacy };
+  return { planned: decode(planned.msgpack), replace: replace.map(dottedPath), legacy };
 }
 
 function encoded(value: unknown): { msgpack: Uint8Array } {
-  return { msgpack: encode(value) };
+  return { msgpack: encode(value, { maxDepth: MAX_DEPTH }) };
 }
 
 async function configure(
   plugin: Plugin,
-  schema: Session["schema"],
+  schema: WireSchema | undefined,
   settings: Record<string, unknown>,
   timeoutMs: number,
 ): Promise<boolean> {
-  const nodes = readBlock(schema.provider?.block);
+  const nodes = readBlock(schema?.block);
   const blocks = nodes.filter(({ name, children }) => children && name in settings);
   const layout = layOut(nodes, blocks, 1);
   const values = new Map(
