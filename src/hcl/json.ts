@@ -29,6 +29,7 @@ export function readJson(source: Source, file: Body, attributesOnly: boolean): v
   const [error] = errors;
   if (!root || error) throw new Trip(error?.offset ?? 0, `It is not valid JSON: ${causeOf(text, error)}.`);
   for (const object of objectsIn(root, true)) fill(source, object, file, attributesOnly ? {} : FILE_BLOCKS);
+  if (attributesOnly) for (const attribute of file.attributes) attribute.isVerbatim = true;
 }
 
 /** Reads a JSON attribute as the nested blocks that a provider's schema says it is. */
@@ -49,7 +50,7 @@ function causeOf(text: string, error: ParseError | undefined): string {
 }
 
 /** The parser recurses, so the limit is applied before it runs. */
-function checkJsonDepth(text: string): void {
+export function checkJsonDepth(text: string): void {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
@@ -81,7 +82,7 @@ function fill(source: Source, object: Node, body: Body, blockTypes: Record<strin
 
 function toBlock(source: Source, type: string, labels: string[], start: number, object: Node): Block {
   const { offset, length } = object;
-  const block = {
+  const block: Block = {
     source,
     start,
     type,
@@ -93,6 +94,7 @@ function toBlock(source: Source, type: string, labels: string[], start: number, 
   };
   const own = Object.hasOwn(INNER_BLOCKS, type) ? INNER_BLOCKS[type] : undefined;
   fill(source, object, block, own ?? (WITHOUT_BLOCKS.includes(type) ? {} : RESOURCE_BLOCKS));
+  if (type === "variable") for (const attribute of block.attributes) attribute.isVerbatim = true;
   return block;
 }
 

@@ -1,4 +1,5 @@
-import { descendants, type Expression, expressionOf, parseExpression, type Step } from "./expression.js";
+import { childrenOf, type Expression, type Step } from "./expression-tree.js";
+import { expressionOf, parseExpression } from "./expression.js";
 import type { Position } from "./source.js";
 import type { Attribute, Body } from "./syntax.js";
 
@@ -11,17 +12,28 @@ export interface Reference extends Position {
 }
 
 export function referencesIn(attribute: Attribute): Reference[] {
-  const all = descendants(expressionOf(attribute));
-  const guarded = new Set<Expression>();
-  for (const expression of all) {
-    if (expression.kind !== "call" || !["try", "can"].includes(expression.name) || guarded.has(expression)) continue;
-    for (const inner of descendants(expression)) guarded.add(inner);
+  const references: Reference[] = [];
+  const queue = [{ expression: expressionOf(attribute), guarded: false, bound: [] as (string | undefined)[] }];
+  for (const { expression, guarded, bound } of queue) {
+    if (expression.kind === "traversal" && expression.base.kind === "name" && !bound.includes(expression.base.name)) {
+      const { start, base, steps } = expression;
+      references.push({ source: attribute.source, start, root: base.name, steps: withinSplat(steps), guarded });
+    }
+    const guards = guarded || (expression.kind === "call" && ["try", "can"].includes(expression.name));
+    const loop = expression.kind === "for" ? expression : undefined;
+    for (const child of childrenOf(expression)) {
+      const names = loop && child !== loop.collection ? [...bound, loop.keyName, loop.valueName] : bound;
+      queue.push({ expression: child, guarded: guards, bound: names });
+    }
   }
-  return all.flatMap((expression) => {
-    if (expression.kind !== "traversal" || expression.base.kind !== "name") return [];
-    const { start, base, steps } = expression;
-    return [{ source: attribute.source, start, root: base.name, steps, guarded: guarded.has(expression) }];
-  });
+  return references;
+}
+
+/** In `a.*.b[0]` the index picks from the splat's result, and says nothing about `b`. */
+function withinSplat(steps: Step[]): Step[] {
+  const index = steps.findIndex((step) => step.kind === "splat" && step.covers);
+  const splat = steps[index];
+  return splat?.kind === "splat" ? steps.slice(0, index + 1 + (splat.covers ?? 0)) : steps;
 }
 
 /** The attributes of a body and of all the blocks in it. */

@@ -30,6 +30,7 @@ const BLANKS = /[ \t\r\n]*/y;
 const WORD = /[\p{ID_Continue}-]*/uy;
 const STRING_TEXT = /[^"\\\n{]*/y;
 const HEREDOC_TEXT = /[^\n{]*/y;
+const TEMPLATE_TEXT = /[^{]*/y;
 const BRACKETED_TEXT = /(?:[^"{}[\]()#/<]+|"[^"\\\n{]*"){0,1000}/y;
 const HEREDOC = /<<(-?)([\p{ID_Continue}-]+)\r?\n/uy;
 const DIRECTIVE = /%\{~?\s*(?:if|else|endif|for|endfor)\b/y;
@@ -125,6 +126,12 @@ export class Scanner {
       for (; this.peek() === OPEN_BRACE; this.skip(HEREDOC_TEXT)) this.skipSequence(depth, onSequence);
     }
     throw new Trip(start, `This heredoc has no closing ${marker}.`);
+  }
+
+  /** Skips text that is a template up to its end. */
+  skipTemplate(onSequence: OnSequence): void {
+    for (this.skip(TEMPLATE_TEXT); this.peek() !== END; this.skip(TEMPLATE_TEXT)) this.skipSequence(0, onSequence);
+    if (this.legacyAt !== undefined) throw new Trip(this.legacyAt, "A directive was expected here.");
   }
 
   /** Skips from an opening bracket to just past the one that closes it. */

@@ -1,5 +1,5 @@
 import type { Location } from "../common/result.js";
-import type { Expression } from "./expression.js";
+import type { Expression } from "./expression-tree.js";
 
 /** A place in a file. Blocks and attributes are positions too. */
 export interface Position {

@@ -9,6 +9,8 @@ export interface Attribute extends Position {
   end: number;
   /** In a JSON file, the value. Only a schema can tell whether it stands for blocks. */
   json?: Node;
+  /** Its JSON strings are no templates, as in a variables file or a variable's default. */
+  isVerbatim?: true;
 }
 
 export interface Body {

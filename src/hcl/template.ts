@@ -1,46 +1,52 @@
-import type { Expression } from "./expression.js";
-import { QUOTE, type Scanner } from "./scanner.js";
+// Reads quoted strings, heredocs and template files: their text, `${…}` and `%{…}`.
+import type { Expression, LoopHead } from "./expression-tree.js";
+import { QUOTE, Scanner } from "./scanner.js";
+import { checkDepth } from "./syntax.js";
+
+/** What one `${…}` or `%{…}` holds. */
+export type Sequence =
+  | Expression
+  | { kind: "if"; test: Expression }
+  | { kind: "loop"; head: LoopHead }
+  | { kind: "else" }
+  | { kind: "endif" }
+  | { kind: "endfor" };
+
+/** Parses the sequence whose sign is at `start` and whose content stops at `end`. */
+type ReadSequence = (start: number, end: number) => Sequence;
+
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** The text before a sequence, or after the last. HCL trims and unindents it line by line. */
+interface Run extends Stretch {
+  lines: string[];
+}
 
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
-const DIRECTIVE_HEAD = /~?\s*(?:if\b|for\s[^}]{1,200}?\sin\b)/y;
 
-/** Reads the quoted string or heredoc that starts at the scanner, if one does. `inner` parses a range of the text. */
-export function readTemplate(
-  scanner: Scanner,
-  depth: number,
-  inner: (start: number, end: number) => Expression,
-): Expression | undefined {
+/** Reads the quoted string or heredoc that starts at the scanner, if one does. */
+export function readTemplate(scanner: Scanner, depth: number, read: ReadSequence): Expression | undefined {
   const { text, at: start } = scanner;
-  const sequences: [start: number, end: number][] = [];
-  const note = (from: number, to: number): void => void sequences.push([from, to]);
+  const sequences: Stretch[] = [];
+  const note = (from: number, to: number): void => void sequences.push({ start: from, end: to });
   const quoted = scanner.peek() === QUOTE;
   if (quoted) scanner.skipString(depth, note);
   const heredoc = quoted ? undefined : scanner.skipHeredoc(depth, note);
   if (!quoted && !heredoc) return undefined;
 
-  const end = scanner.at;
-  const contentEnd = heredoc?.contentEnd ?? end - 1;
-  let from = heredoc?.contentStart ?? start + 1;
-  const indent = heredoc?.indented ? commonIndent(text.slice(from, contentEnd)) : 0;
-  const literal = (to: number): Expression => {
-    const raw = text.slice(from, to);
-    const value = quoted ? unescape(raw) : dedent(raw, indent, text[from - 1] === "\n");
-    return { kind: "literal", value: value.replace(/([$%])\1\{/g, "$1{"), start: from, end: to };
-  };
-  if (!sequences.length) return { ...literal(contentEnd), start, end };
+  const content = { start: heredoc?.contentStart ?? start + 1, end: heredoc?.contentEnd ?? scanner.at - 1 };
+  const runs = runsAround(text, content, sequences, quoted);
+  if (heredoc?.indented) unindent(runs);
+  return { ...assemble(text, runs, depth, read), start, end: scanner.at };
+}
 
-  const parts: Expression[] = [];
-  for (const [open, close] of sequences) {
-    parts.push(literal(open));
-    if (text[open] === "$") parts.push(inner(open + (text[open + 2] === "~" ? 3 : 2), close));
-    else {
-      DIRECTIVE_HEAD.lastIndex = open + 2;
-      const children = DIRECTIVE_HEAD.test(text) ? [inner(DIRECTIVE_HEAD.lastIndex, close)] : [];
-      parts.push({ kind: "other", children, start: open, end: close });
-    }
-    from = close;
-  }
-  return { kind: "template", parts: [...parts, literal(contentEnd)], start, end };
+export function readBareTemplate(text: string, read: ReadSequence): Expression {
+  const sequences: Stretch[] = [];
+  new Scanner(text, 0).skipTemplate((start, end) => void sequences.push({ start, end }));
+  return assemble(text, runsAround(text, { start: 0, end: text.length }, sequences, false), 0, read);
 }
 
 export function unescape(raw: string): string {
@@ -50,16 +56,95 @@ export function unescape(raw: string): string {
   );
 }
 
-function commonIndent(content: string): number {
-  const indents = content.split("\n").map((line) => line.search(/\S/));
-  return indents.reduce((least, indent) => (indent >= 0 && indent < least ? indent : least), Infinity);
+/** White space as Go has it, which `trim` does not quite share. */
+export function isSpace(char: string): boolean {
+  return /\p{White_Space}/u.test(char);
 }
 
-function dedent(raw: string, indent: number, startsLine: boolean): string {
-  if (!indent) return raw;
-  const strip = (line: string): string => (/^\s*$/.test(line) && line.length < indent ? line : line.slice(indent));
-  return raw
-    .split("\n")
-    .map((line, index) => (index || startsLine ? strip(line) : line))
-    .join("\n");
+export function trimmedStart(text: string, drops = isSpace): string {
+  let start = 0;
+  while (start < text.length && drops(text.charAt(start))) start++;
+  return text.slice(start);
+}
+
+export function trimmedEnd(text: string, drops = isSpace): string {
+  let end = text.length;
+  while (end && drops(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
+function runsAround(text: string, content: Stretch, sequences: Stretch[], quoted: boolean): Run[] {
+  return [...sequences, undefined].map((next, index) => {
+    const previous = sequences[index - 1];
+    const [start, end] = [previous?.end ?? content.start, next?.start ?? content.end];
+    const raw = text.slice(start, end).replace(/([$%])\1\{/g, "$1{");
+    const lines = !raw ? [] : quoted ? [unescape(raw)] : raw.split(/(?<=\n)/);
+    if (raw && previous && text[start - 2] === "~") lines[0] = trimmedStart(lines[0] ?? "");
+    if (raw && next && text[end + 2] === "~") lines.push(trimmedEnd(lines.pop() ?? ""));
+    return { start, end, lines };
+  });
+}
+
+/** `<<-` removes the indent that all lines share. Blank lines do not count, nor one that `~` joined to the last. */
+function unindent(runs: Run[]): void {
+  const indented: [lines: string[], index: number][] = [];
+  let least = Infinity;
+  for (const run of runs) {
+    let startsLine = run === runs[0];
+    for (const [index, line] of run.lines.entries()) {
+      const rest = trimmedStart(line);
+      if (startsLine && (rest || !line.endsWith("\n"))) {
+        least = Math.min(least, line.length - rest.length);
+        indented.push([run.lines, index]);
+      }
+      startsLine = line.endsWith("\n");
+    }
+    if (startsLine && run !== runs.at(-1)) return;
+  }
+  for (const [lines, index] of indented) lines[index] = lines[index]?.slice(least) ?? "";
+}
+
+/** Nests what lies between a directive and its end. */
+function assemble(text: string, runs: Run[], outerDepth: number, read: ReadSequence): Expression {
+  const literals = runs.map(({ start, end, lines }): Expression => {
+    return { kind: "literal", value: lines.join(""), start, end };
+  });
+  if (literals[0] && runs.length === 1) return literals[0];
+  const sequences = runs.slice(1).map(({ start }, index) => {
+    return read(runs[index]?.end ?? 0, start - (text[start - 2] === "~" ? 2 : 1));
+  });
+
+  let next = 0;
+  /** Reads up to a directive that ends a body, or to the end of the template. */
+  const body = (depth: number): [Expression, closer?: "else" | "endif" | "endfor"] => {
+    const start = runs[next]?.start ?? 0;
+    checkDepth(depth, start);
+    const parts: Expression[] = [];
+    for (let literal = literals[next]; literal; literal = literals[next]) {
+      parts.push(literal);
+      const sequence = sequences[next++];
+      if (!sequence || sequence.kind === "else" || sequence.kind === "endif" || sequence.kind === "endfor")
+        return [{ kind: "template", parts, start, end: literal.end }, sequence?.kind];
+      const isDirective = sequence.kind === "if" || sequence.kind === "loop";
+      parts.push(isDirective ? directive(sequence, literal.end, depth + 1) : sequence);
+    }
+    return [{ kind: "other", children: parts, start, end: start }];
+  };
+  const directive = (opener: Sequence & { kind: "if" | "loop" }, start: number, depth: number): Expression => {
+    const [first, closer] = body(depth);
+    const nothing: Expression = { kind: "literal", value: "", start, end: start };
+    const [second, last] = opener.kind === "if" && closer === "else" ? body(depth) : [nothing, closer];
+    const span = { start, end: runs[next]?.start ?? first.end };
+    if (opener.kind === "if" && last === "endif")
+      return { kind: "conditional", test: opener.test, yes: first, no: second, ...span };
+    if (opener.kind === "loop" && last === "endfor")
+      return { kind: "for", ...opener.head, makes: "text", value: first, ...span };
+    const head = opener.kind === "if" ? opener.test : opener.head.collection;
+    return { kind: "other", children: [head, first, second], ...span };
+  };
+
+  const [template, stray] = body(outerDepth);
+  if (stray) return { kind: "other", children: [template], start: template.start, end: template.end };
+  const isBare = runs.length === 2 && runs.every(({ lines }) => !lines.length);
+  return isBare && template.kind === "template" ? { ...template, isBare } : template;
 }
