@@ -24,6 +24,7 @@ export class Checkout extends BlobStore {
     directory: string,
     env: NodeJS.ProcessEnv,
     readonly head: string,
+    public isShallow: boolean,
     private readonly partial: boolean,
   ) {
     super(directory, env);
@@ -40,13 +41,13 @@ export class Checkout extends BlobStore {
         (output) => output.toString().trim(),
         () => "",
       );
-    const [head, origin, promisor, headers] = await Promise.all([
-      ask("rev-parse", "--verify", "HEAD"),
-      ask("config", "remote.origin.url"),
-      ask("config", "remote.origin.promisor"),
+    const [state, remote, headers] = await Promise.all([
+      ask("rev-parse", "--is-shallow-repository", "--verify", "HEAD"),
+      ask("config", "--get-regexp", "^remote\\.origin\\.(url|promisor)$"),
       ask("config", "--get-urlmatch", "http.extraheader", context.repositoryUrl),
     ]);
-    const name = origin
+    const [shallow, head] = state.split("\n");
+    const name = (/^remote\.origin\.url (.*)/m.exec(remote)?.[1] ?? "")
       .replace(/(\.git)?\/?$/, "")
       .split(/[/:]/)
       .slice(-2)
@@ -60,17 +61,19 @@ export class Checkout extends BlobStore {
       runner.mask(basic);
       credentials[`http.${new URL(serverUrl).origin}/.extraheader`] = `AUTHORIZATION: basic ${basic}`;
     }
-    return new Checkout(workspace, configEnv(runner.env, { ...config, ...credentials }), head, promisor === "true");
+    const env = configEnv(runner.env, { ...config, ...credentials });
+    return new Checkout(workspace, env, head, shallow === "true", /\.promisor true$/m.test(remote));
   }
 
   /** Makes sure that these commits are here, with one fetch at most. */
   async obtain(shas: string[]): Promise<void> {
+    if (shas.every((sha) => sha === this.head)) return;
     // `--missing` keeps a partial clone from fetching each one, with all its history, just to say that it exists.
     const present = await this.run(["rev-list", "--no-walk", "--ignore-missing", "--missing=allow-any", ...shas, "--"]);
     const absent = shas.filter((sha) => !present.includes(sha));
     if (!absent.length) return;
     // A depth would make a complete clone shallow, and break later steps that need its history.
-    await this.fetch([...((await this.isShallow()) ? ["--depth=1"] : []), "origin", ...absent]);
+    await this.fetch([...(this.isShallow ? ["--depth=1"] : []), "origin", ...absent]);
   }
 
   /** Read from the commit itself, because a shallow clone hides parents from `log` and `rev-parse`. */
@@ -79,14 +82,11 @@ export class Checkout extends BlobStore {
     return header.match(/(?<=^parent )\w+$/gm) ?? [];
   }
 
-  async isShallow(): Promise<boolean> {
-    return (await this.run(["rev-parse", "--is-shallow-repository"])) === "true";
-  }
-
   /** Needs the whole history of both, and fetches it if the clone is shallow. */
   async mergeBase(branch: string, sha: string): Promise<string> {
-    const depth = (await this.isShallow()) ? ["--unshallow"] : [];
+    const depth = this.isShallow ? ["--unshallow"] : [];
     await this.fetch([...depth, "--refmap=", "origin", `refs/heads/${branch}`, sha]);
+    this.isShallow = false;
     return this.run(["merge-base", "FETCH_HEAD", sha]);
   }
 

@@ -48,8 +48,10 @@ export async function examine(job: Job): Promise<Examination> {
   const label: LabelState =
     pull && inputs.acceptLabel ? await establishAcceptance(inputs.acceptLabel, pull, job, repository, commits) : {};
   const onProgress = (message: string): void => runner.log(`tflockguard: ${message}`);
-  const result = await withRun({ ...inputs.settings, onProgress }, (run) =>
-    review({ head, base, scope, acceptance: label.acceptance }, run),
+  const result = await withRun(
+    { ...inputs.settings, onProgress },
+    (run) => review({ head, base, scope, acceptance: label.acceptance }, run),
+    runner.env,
   );
 
   warnOfUnusedLabel(job, result.findings, label, unread);

@@ -27,6 +27,8 @@ export function createOctokit(token: string, baseUrl: string): Octokit {
       onSecondaryRateLimit: waitOnce,
       // By default each GraphQL query counts as a write and waits a second for its turn.
       write: new Bottleneck.Group({ maxConcurrent: 4 }),
+      // A run notifies twice at most, with a comment and a review, which need no three seconds between them.
+      notifications: new Bottleneck.Group({ maxConcurrent: 1 }),
     },
   };
   return getOctokit(token, options, retry, throttling);

@@ -51,7 +51,7 @@ export class Repository {
     const { checkout } = this;
     const ask = (): Promise<string> => this.remote.mergeBase(branch, sha).catch(cannotRead(sha));
     if (!checkout) return ask();
-    if (!(await checkout.isShallow())) return checkout.mergeBase(branch, sha).catch(ask);
+    if (!checkout.isShallow) return checkout.mergeBase(branch, sha).catch(ask);
     return ask().catch((error: unknown) => checkout.mergeBase(branch, sha).catch(() => Promise.reject(error as Error)));
   }
 

@@ -1,5 +1,6 @@
-import { messageOf } from "../../common/errors.js";
+import { messageOf, UserError } from "../../common/errors.js";
 import type { Review } from "../../common/result.js";
+import { inert } from "../../common/wording.js";
 import { type MarkdownOptions, renderMarkdown } from "../../report/markdown.js";
 import { renderText } from "../../report/text.js";
 import { annotationsOf, withinCaps } from "./annotations.js";
@@ -14,10 +15,27 @@ import type { Annotation, Runner } from "./runner.js";
 /** GitHub drops a summary over 1 MiB whole. */
 const SUMMARY_LIMIT = { bytes: 1_000_000, whereToLook: "The job's log has everything." };
 
-/** The whole Action. It rejects only when there is no verdict; whatever else goes wrong becomes one warning. */
-export async function runAction(runner: Runner): Promise<Review["verdict"]> {
-  const job = openJob(runner);
-  const { context, inputs, api, mishaps } = job;
+/** The whole Action, which gives the step's exit status. */
+export async function runAction(runner: Runner): Promise<0 | 1 | 2> {
+  try {
+    return (await judge(openJob(runner))) === "pass" ? 0 : 1;
+  } catch (error) {
+    if (error instanceof Error && error.stack) runner.debug(error.stack);
+    const advice =
+      error instanceof UserError ? "" : " Run the job again with debug logging to see where this happened.";
+    runner.setOutput("verdict", "fail");
+    runner.annotate({
+      severity: "error",
+      title: "tflockguard could not run",
+      message: inert(messageOf(error)) + advice,
+    });
+    return 2;
+  }
+}
+
+/** It rejects only when there is no verdict; whatever else goes wrong becomes one warning. */
+async function judge(job: Job): Promise<Review["verdict"]> {
+  const { runner, context, inputs, api, mishaps } = job;
   const { event } = context;
   if (event.kind === "deletion") return passDeletion(job);
 

@@ -15,6 +15,7 @@ export interface Runner {
   mask(secret: string): void;
   setOutput(name: string, value: string): void;
   log(text: string): void;
+  debug(text: string): void;
   annotate(annotation: Annotation): void;
   summarise(markdown: string): Promise<void>;
 }

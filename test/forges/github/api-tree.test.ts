@@ -3,6 +3,8 @@ import { findingsOf, test } from "./harness.js";
 import { pullRequestTarget } from "./mock/events.js";
 import { configuration, many, root, unlockedRoot } from "./samples.js";
 
+test.override({ shallow: true });
+
 const OURS = ["new lock-missing live/ours/main.tf"];
 const distinct = (directory: string) => ({ ...root(directory), [`${directory}/name.tf`]: `# ${directory}\n` });
 

@@ -8,6 +8,8 @@ import { bareCopy, runStep } from "./mock/runner.js";
 import { GIT_AUTHORIZATION, type MockGitHub } from "./mock/server.js";
 import { lock, many, root, unlockedRoot } from "./samples.js";
 
+test.override({ shallow: true });
+
 const OURS = ["new lock-missing live/ours/main.tf"];
 
 /** The pull request adds a faulty root, and somebody else has merged another since it was opened. */
@@ -19,9 +21,9 @@ function diverge(github: MockGitHub): void {
 describe.for([true, false])("with persist-credentials: %s", (persistCredentials) => {
   const checkout = { persistCredentials };
 
-  test("a pull request is charged with its own changes alone, read through git", async ({ github, run }) => {
+  test("a pull request is charged with its own changes alone, read through git", async ({ github, runBuilt }) => {
     diverge(github);
-    const step = await run({ checkout });
+    const step = await runBuilt({ checkout });
     expect(findingsOf(step)).toEqual(OURS);
     expect(step.status).toBe(1);
     expect(github.requests).toEqual(["POST graphql", "POST graphql", "POST issues/7/comments"]);

@@ -1,39 +1,42 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test as base } from "vitest";
+import { borrowedClone } from "./mock/checkout.js";
 import { pullRequest, type Trigger } from "./mock/events.js";
-import { bareCopy, runStep, type StepOptions, type StepResult } from "./mock/runner.js";
+import { bareCopy, runStep, runStepHere, type StepOptions, type StepResult } from "./mock/runner.js";
 import { MockGitHub } from "./mock/server.js";
 import { root } from "./samples.js";
 
+type RunStep = (options?: StepOptions & { on?: Trigger }) => Promise<StepResult>;
+
 interface Fixtures {
-  /** A copy of the built Action. */
-  action: string;
   /** Its `main` holds one sound root, live/app. */
   github: MockGitHub;
+  /** Whether `run` gets a default checkout, which lacks the base, in place of a clone that is quicker to make. */
+  shallow: boolean;
   /** Runs the Action, on the pull request as it stands unless another trigger is given. */
-  run: (options?: StepOptions & { on?: Trigger }) => Promise<StepResult>;
+  run: RunStep;
+  /** The same with a bare copy of the built Action, for what depends on the bundle or on the runner's toolkit. */
+  runBuilt: RunStep;
 }
 
 /* eslint-disable no-empty-pattern -- Vitest reads a fixture's needs from the pattern. */
 export const test = base.extend<Fixtures>({
-  action: [
-    async ({}, use) => {
-      const directory = bareCopy(mkdtempSync(path.join(tmpdir(), "tflockguard-action-")));
-      await use(directory);
-      rmSync(directory, { recursive: true });
-    },
-    { scope: "file" },
-  ],
   github: async ({}, use) => {
     const github = await MockGitHub.start();
     github.push("main", { ...root("live/app"), "README.md": "# Infrastructure\n" });
     await use(github);
     github.stop();
   },
-  run: ({ action, github }, use) =>
-    use((options = {}) => runStep(action, github, options.on ?? pullRequest(github), options)),
+  shallow: false,
+  run: ({ github, shallow }, use) =>
+    use(({ on = pullRequest(github), checkout = shallow ? {} : borrowedClone(github, on.sha), ...options } = {}) =>
+      runStepHere(github, on, { ...options, checkout }),
+    ),
+  runBuilt: ({ github }, use) => {
+    const action = bareCopy(path.join(github.scratch, "action"));
+    return use((options = {}) => runStep(action, github, options.on ?? pullRequest(github), options));
+  },
 });
 
 /** The findings in the step's JSON report, as "status rule file". */

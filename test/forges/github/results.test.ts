@@ -8,7 +8,7 @@ import { checkOut } from "./mock/checkout.js";
 import { pullRequest } from "./mock/events.js";
 import { configuration, many, root, unlockedRoot } from "./samples.js";
 
-test("every output is set", async ({ github, run }) => {
+test("every output is set", async ({ github, runBuilt: run }) => {
   github.push("feature", { ...root("live/app", "2.0.0"), "live/new/main.tf": configuration("~> 1.0") });
   const { outputs } = await run();
   expect(outputs).toMatchObject({ verdict: "fail", risk: "high", errors: "1", warnings: "1" });
@@ -67,7 +67,10 @@ test("a plan is read from the workspace", async ({ github, run }) => {
 });
 
 describe("annotations", () => {
-  test("land on the head's lines when the base has moved them; SARIF keeps the checkout's", async ({ github, run }) => {
+  test("land on the head's lines when the base has moved them; SARIF keeps the checkout's", async ({
+    github,
+    runBuilt: run,
+  }) => {
     github.push("feature", { "live/app/main.tf": configuration(">= 1.0") });
     github.push("main", { "live/app/main.tf": `# One\n# Two\n# Three\n${configuration("~> 1.0")}` });
     const step = await run({ with: { "sarif-file": "out/results.sarif" } });
@@ -128,7 +131,7 @@ describe("a check run", () => {
   });
 });
 
-test("text from the pull request stays text", async ({ github, run }) => {
+test("text from the pull request stays text", async ({ github, runBuilt: run }) => {
   const name = "live/a\n::add-mask::x ##[group]y <img src=x> @acme-team `|`";
   const constraint = "\\n::stop-commands::z ##[error]e <img src=x> @acme-team";
   github.push("feature", { ...unlockedRoot(name), "live/app/main.tf": configuration(constraint) });
@@ -155,8 +158,15 @@ test.for<[Record<string, string>, RegExp]>([
   [{ "sarif-file": "README.md/results.sarif" }, /`sarif-file`/],
 ])("the bad input %o is one message and status 2", async ([inputs, message], { github, run }) => {
   github.push("feature", { "README.md": "Changed\n" });
-  const step = await run({ with: inputs });
+  const step = await run({ with: inputs, checkout: inputs["sarif-file"] ? {} : undefined });
   expect(step).toMatchObject({ status: 2, outputs: { verdict: "fail" } });
   expect(step.annotations).toMatchObject([{ name: "error", message: expect.stringMatching(message) }]);
+  expect(step.log).not.toMatch(/^\s+at /m);
+});
+
+test("the built Action ends with status 2 too, and shows no stack", async ({ github, runBuilt }) => {
+  github.push("feature", { "README.md": "Changed\n" });
+  const step = await runBuilt({ with: { comment: "sometimes" } });
+  expect(step).toMatchObject({ status: 2, outputs: { verdict: "fail" }, annotations: [{ name: "error" }] });
   expect(step.log).not.toMatch(/^\s+at /m);
 });

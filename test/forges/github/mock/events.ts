@@ -15,11 +15,11 @@ const repository = { default_branch: "main", full_name: "acme/infra" };
 export function pullRequest(github: MockGitHub, extra: object = {}): Trigger {
   const { origin } = github;
   const ref = `refs/pull/${NUMBER}/merge`;
-  const head = origin.git("rev-parse", "feature");
+  const head = origin.tip("feature")!;
   const pull_request = {
     number: NUMBER,
     head: { sha: head, ref: "feature" },
-    base: { sha: origin.git("rev-list", "--max-parents=0", "main"), ref: "main" },
+    base: { sha: github.activity[0]!.after, ref: "main" },
     labels: github.labels.map((name) => ({ name })),
   };
   const payload = { action: "synchronize", number: NUMBER, pull_request, repository, ...extra };
@@ -31,7 +31,7 @@ export function pullRequestTarget(github: MockGitHub): Trigger {
 }
 
 export function mergeGroup({ origin }: MockGitHub): Trigger {
-  const base = origin.git("rev-parse", "main");
+  const base = origin.tip("main")!;
   const ref = `refs/heads/gh-readonly-queue/main/pr-${NUMBER}-${base}`;
   const sha = origin.merge(ref, base, "feature");
   const merge_group = { head_sha: sha, head_ref: ref, base_sha: base, base_ref: "refs/heads/main" };
@@ -46,5 +46,5 @@ export function push({ activity }: MockGitHub, extra: object = {}): Trigger {
 }
 
 export function onBranch({ origin }: MockGitHub, name: string): Trigger {
-  return { name, sha: origin.git("rev-parse", "main"), ref: "refs/heads/main", payload: { repository } };
+  return { name, sha: origin.tip("main")!, ref: "refs/heads/main", payload: { repository } };
 }

@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import path from "node:path";
 
@@ -16,6 +17,21 @@ export const CLEAN_ENV = {
   GIT_COMMITTER_EMAIL: "test@example.com",
 };
 
+/** What `git init` writes. Starting a process from a test's worker costs more than most git commands do. */
+export function initRepository(directory: string, settings: string): void {
+  for (const name of ["objects/info", "refs/heads"]) mkdirSync(path.join(directory, name), { recursive: true });
+  writeFileSync(path.join(directory, "HEAD"), "ref: refs/heads/main\n");
+  writeFileSync(path.join(directory, "config"), `[core]\nrepositoryformatversion = 0\nfsync = none\n${settings}`);
+}
+
+const SETTINGS = `bare = true
+[uploadpack]
+allowAnySHA1InWant = true
+allowFilter = true
+[fastimport]
+unpackLimit = 0
+`;
+
 /** The bare repository behind the mock, served by git's own HTTP back end. */
 export class Origin {
   readonly directory: string;
@@ -23,9 +39,7 @@ export class Origin {
 
   constructor(private readonly root: string) {
     this.directory = path.join(root, "acme", "infra.git");
-    execFileSync("git", ["init", "-q", "--bare", "-b", "main", this.directory], { env: CLEAN_ENV });
-    this.git("config", "uploadpack.allowAnySHA1InWant", "true");
-    this.git("config", "uploadpack.allowFilter", "true");
+    initRepository(this.directory, SETTINGS);
   }
 
   bytes(args: string[], input?: Buffer | string): Buffer {
@@ -37,7 +51,8 @@ export class Origin {
   }
 
   tip(branch: string): string | undefined {
-    return this.git("for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`) || undefined;
+    const file = path.join(this.directory, "refs/heads", branch);
+    return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
   }
 
   /** Every commit bears the same old date, as a forged one would. */
@@ -56,14 +71,16 @@ export class Origin {
       }),
     ];
     this.bytes(["fast-import", "--quiet", "--force"], Buffer.concat(script.map((part) => Buffer.from(part))));
-    return this.git("rev-parse", `refs/heads/${branch}`);
+    return this.tip(branch)!;
   }
 
   merge(ref: string, first: string, second: string): string {
-    const tree = this.git("merge-tree", "--write-tree", first, second);
-    const sha = this.git("commit-tree", tree, "-p", first, "-p", second, "-m", `Merge for ${ref}`);
-    this.git("update-ref", ref, sha);
-    return sha;
+    const script = `sha=$(git commit-tree $(git merge-tree --write-tree $2 $3) -p $2 -p $3 -m "Merge for $1")
+      git update-ref $1 $sha && printf $sha`;
+    return execFileSync("sh", ["-ec", script, "sh", ref, first, second], {
+      cwd: this.directory,
+      env: CLEAN_ENV,
+    }).toString();
   }
 
   serve(request: IncomingMessage, url: URL, body: Buffer, response: ServerResponse): void {

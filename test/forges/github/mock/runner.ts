@@ -1,11 +1,13 @@
-// Runs the built Action as GitHub's runner does, and keeps only what the runner would keep.
+// Runs the Action as GitHub's runner does, and keeps only what the runner would keep.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFile } from "node:fs/promises";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
+import { runAction } from "../../../../src/forges/github/run.js";
 import { checkOut, type CheckoutOptions } from "./checkout.js";
 import type { Trigger } from "./events.js";
 import { CLEAN_ENV } from "./origin.js";
@@ -14,6 +16,15 @@ import { TOKEN } from "./state.js";
 
 const PROJECT = fileURLToPath(new URL("../../../..", import.meta.url));
 const LEVELS = ["error", "warning", "notice"];
+
+interface Metadata {
+  inputs: Record<string, { default?: string }>;
+  outputs: Record<string, object>;
+  runs: { main: string };
+}
+
+const metadataIn = (action: string): Metadata => parse(readFileSync(path.join(action, "action.yml"), "utf8"));
+const OUR_METADATA = metadataIn(PROJECT);
 
 export interface Command {
   name: string;
@@ -55,11 +66,57 @@ export function bareCopy(directory: string): string {
   return directory;
 }
 
-export async function runStep(
+/** Runs the Action with these variables. */
+type Start = (env: NodeJS.ProcessEnv) => Promise<{ status: number; log: string }>;
+
+/** Runs the package in a directory as a process of its own. */
+export function runStep(
   action: string,
   github: MockGitHub,
   trigger: Trigger,
   options: StepOptions = {},
+): Promise<StepResult> {
+  const metadata = metadataIn(action);
+  return step(metadata, github, trigger, options, async (env) => {
+    const child = spawn(process.execPath, [path.join(action, metadata.runs.main)], { cwd: env.GITHUB_WORKSPACE, env });
+    const [stdout, stderr, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
+    return { status, log: stdout + stderr };
+  });
+}
+
+/** Runs the source in this process. Starting Node and HashiCorp's parser takes ten times as long as most steps do. */
+export function runStepHere(github: MockGitHub, trigger: Trigger, options: StepOptions = {}): Promise<StepResult> {
+  return step(OUR_METADATA, github, trigger, options, async (env) => {
+    const lines: string[] = [];
+    const command = (name: string, message: string, properties = {}) => {
+      const pairs = Object.entries(properties).filter(([, value]) => value !== undefined);
+      const written = pairs.map(([key, value]) => `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`);
+      lines.push(`::${name} ${written.join()}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`);
+    };
+    const status = await runAction({
+      env,
+      input: (name) => env[`INPUT_${name.toUpperCase()}`]?.trim() ?? "",
+      mask: (secret) => lines.push(`::add-mask::${secret}`),
+      setOutput: (name, value) => appendFileSync(env.GITHUB_OUTPUT!, `${name}<<END\n${value}\nEND\n`),
+      log: (line) => lines.push(line),
+      debug: (line) => command("debug", line),
+      annotate: ({ severity, message, ...properties }) => command(severity, message, properties),
+      summarise: (markdown) => appendFile(env.GITHUB_STEP_SUMMARY!, markdown),
+    });
+    return { status, log: lines.join("\n") };
+  });
+}
+
+async function step(
+  metadata: Metadata,
+  github: MockGitHub,
+  trigger: Trigger,
+  options: StepOptions,
+  start: Start,
 ): Promise<StepResult> {
   const { checkout = {} } = options;
   const temporary = mkdtempSync(path.join(github.scratch, "runner-"));
@@ -71,7 +128,6 @@ export async function runStep(
     writeFileSync(path.join(temporary, name), content);
     return path.join(temporary, name);
   };
-  const metadata = parse(readFileSync(path.join(action, "action.yml"), "utf8"));
   const env = {
     ...CLEAN_ENV,
     ...inputVariables(metadata.inputs, { offline: "true", ...options.with }),
@@ -94,10 +150,9 @@ export async function runStep(
     ...options.env,
   };
   github.requests = [];
-  const child = spawn(process.execPath, [path.join(action, metadata.runs.main)], { cwd: workspace, env });
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  github.gitRequests = 0;
+  const { status, log } = await start(env);
 
-  const log = stdout + stderr;
   const commands = log.split(/\r\n|\r|\n/).flatMap(commandIn);
   const annotations = LEVELS.flatMap((level) => commands.filter(({ name }) => name === level).slice(0, 10));
   const summary = readFileSync(path.join(temporary, "summary"));
@@ -117,7 +172,7 @@ export async function runStep(
   };
 }
 
-function inputVariables(declared: Record<string, { default?: string }>, given: Record<string, string>): object {
+function inputVariables(declared: Metadata["inputs"], given: Record<string, string>): object {
   for (const name of Object.keys(given)) if (!declared[name]) throw new Error(`action.yml has no input ${name}`);
   return Object.fromEntries(
     Object.entries(declared).map(([name, input]) => [
