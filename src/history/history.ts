@@ -10,8 +10,8 @@ import { isFullyRead } from "../terraform/configuration.js";
 import { namesOf, shortName } from "../terraform/provider-address.js";
 import { Repository } from "../terraform/repository.js";
 import { commitSource } from "../tree/commit.js";
-import { askGit } from "../tree/git.js";
-import { commitOf, configPath, locate } from "../tree/open.js";
+import { configPath, locate } from "../tree/open.js";
+import { commitOf, isShallow } from "../tree/refs.js";
 import { Tree } from "../tree/tree.js";
 import { listCommits } from "./commits.js";
 import { Snapshot } from "./snapshot.js";
@@ -80,7 +80,7 @@ export async function readHistory(request: HistoryRequest): Promise<History> {
   return {
     head: sha,
     since: request.since ?? null,
-    truncated: reachesEdge && (await askGit(top, ["rev-parse", "--is-shallow-repository"])) === "true",
+    truncated: reachesEdge && (await isShallow(top)),
     roots: request.providers ? onlyProviders(all, request.providers) : all,
   };
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../common/errors.js";
 import { decode } from "./encoding.js";
+import { GitFailure, REPAIR } from "./git-failure.js";
 import { streamGit } from "./git.js";
 import { MAX_FILE_BYTES } from "./source.js";
 
@@ -19,13 +20,16 @@ export class BlobStore {
     const missing = new Set(ids.filter((id) => !this.blobs.has(id)));
     if (!missing.size) return;
     const options = { env: this.env, input: `${[...missing].join("\n")}\n` };
-    await streamGit(this.directory, ["cat-file", "--batch", "--buffer"], options, batchReader(this.blobs));
+    const args = ["cat-file", "--batch", "--buffer"];
+    const complaints = await streamGit(this.directory, args, options, batchReader(this.blobs));
+    // Git calls an object that it cannot read missing, and succeeds.
+    if (complaints && ids.some((id) => !this.blobs.has(id))) throw new GitFailure(args, this.directory, 0, complaints);
   }
 
   text(id: string, path: string): string | undefined {
     const content = this.blobs.get(id);
     if (content) return content === "too-large" ? undefined : decode(content);
-    throw new UserError(`The content of ${path} (${id}) is not in this clone. Run "git fetch", then try again.`);
+    throw new UserError(`The content of ${path} (${id}) is missing from this clone. ${REPAIR}`);
   }
 }
 

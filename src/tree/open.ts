@@ -5,6 +5,8 @@ import { BlobStore } from "./blobs.js";
 import { commitSource, commitTrees } from "./commit.js";
 import { directorySource } from "./directory.js";
 import { askGit } from "./git.js";
+import { commitOf, mergeBaseOf } from "./refs.js";
+import { stagedTrees } from "./staged.js";
 import { Tree } from "./tree.js";
 import { workTreeSource } from "./work-tree.js";
 
@@ -32,41 +34,39 @@ export async function locate(directory: string): Promise<Place> {
   const scope = path.relative(top, real).replaceAll(path.sep, "/") || ".";
   // Git lists nothing in a directory that it ignores, and an empty review would pass.
   const inGit =
-    existsSync(path.join(top, ".git")) && (scope === "." || !(await askGit(top, ["check-ignore", "--", scope])));
+    existsSync(path.join(top, ".git")) && (scope === "." || !(await askGit(top, ["check-ignore", "--", `./${scope}`])));
   return inGit ? { top, scope, inGit } : { top: real, scope: ".", inGit };
 }
 
-/** The work tree or `head`, and with `base` the merge base of the two. */
-export async function openTrees(directory: string, refs: { base?: string; head?: string }): Promise<OpenedTrees> {
+/** Which two states of the repository to compare. With none, the work tree is audited. */
+export interface Revisions {
+  base?: string;
+  head?: string;
+  staged?: boolean;
+}
+
+/** The work tree or `head`, and with `base` the merge base of the two. With `staged`, the index and HEAD. */
+export async function openTrees(directory: string, refs: Revisions): Promise<OpenedTrees> {
   const place = await locate(directory);
+  if (refs.staged && (refs.base ?? refs.head) !== undefined) {
+    throw new UserError("--staged compares the index with HEAD, so it takes neither --base nor --head.");
+  }
   if (refs.head !== undefined && refs.base === undefined) throw new UserError("--head needs --base. Give both.");
   if (!place.inGit) {
-    if (refs.base === undefined) return { ...place, head: await Tree.open(directorySource(place.top)) };
-    throw new UserError(`--base ${refs.base} needs a git repository, and ${directory} is not tracked in one.`);
+    if (refs.base === undefined && !refs.staged) return { ...place, head: await Tree.open(directorySource(place.top)) };
+    const flag = refs.staged ? "--staged" : `--base ${refs.base}`;
+    throw new UserError(`${flag} needs a git repository, and ${directory} is not tracked in one.`);
   }
-  const store = new BlobStore(place.top);
-  if (refs.base === undefined) return { ...place, head: await Tree.open(await workTreeSource(store)) };
-
-  const [baseRef, headRef] = [refs.base, refs.head ?? "HEAD"];
-  const mergeBase = await askGit(place.top, ["merge-base", "--end-of-options", baseRef, headRef]);
-  if (!mergeBase) {
-    // The likelier cause is a ref that does not exist, which this names.
-    for (const ref of [baseRef, headRef]) await commitOf(place.top, ref);
-    throw new UserError(
-      `${baseRef} and ${headRef} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
-    );
-  }
-  const [head, base] =
-    refs.head === undefined
-      ? [await Tree.open(await workTreeSource(store)), await Tree.open(await commitSource(store, mergeBase))]
-      : await commitTrees(store, await commitOf(place.top, headRef), mergeBase);
+  const [head, base] = await treesOf(new BlobStore(place.top), refs);
   return { ...place, head, base };
 }
 
-export async function commitOf(top: string, ref: string): Promise<string> {
-  const sha = await askGit(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
-  if (sha) return sha;
-  throw new UserError(`git knows no commit "${ref}". Check the spelling, or run "git fetch" first.`);
+async function treesOf(store: BlobStore, { base, head, staged }: Revisions): Promise<[head: Tree, base?: Tree]> {
+  if (staged) return stagedTrees(store);
+  if (base === undefined) return [await Tree.open(await workTreeSource(store))];
+  const mergeBase = await mergeBaseOf(store.directory, base, head ?? "HEAD");
+  if (head !== undefined) return commitTrees(store, await commitOf(store.directory, head), mergeBase);
+  return [await Tree.open(await workTreeSource(store)), await Tree.open(await commitSource(store, mergeBase))];
 }
 
 /** A file named on the command line: by its repository path if either side has it, so that the base's copy is read. */

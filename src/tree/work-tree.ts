@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { BlobStore } from "./blobs.js";
 import { readFromDisk } from "./directory.js";
-import { git, records } from "./git.js";
+import { askGit, git, records } from "./git.js";
 import { type Entry, type FileSource, kindOfMode } from "./source.js";
 import { SUBMODULE_ENV, withSubmodules } from "./submodules.js";
 
@@ -13,12 +13,14 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
   const tracked: Entry[] = [];
   const sparse = new Set<Entry>();
   const edited = new Set<string>();
+  const links = new Set<string>();
   // A record is "? PATH", or "TAG MODE ID STAGE\tPATH" with H for tracked and S for outside a sparse checkout.
   for (const record of records(await git(top, LIST, store))) {
     const tag = record[0];
     const tab = tag === "?" ? 1 : record.indexOf("\t");
     const path = record.slice(tab + 1);
     const kind = kindOfMode(record.slice(2, 8));
+    if (tag !== "?" && kind === "symlink") links.add(path);
     if (tag === "?" || (tag !== "H" && tag !== "S" && kind !== "submodule")) {
       edited.add(path);
       continue;
@@ -28,19 +30,31 @@ export async function workTreeSource(store: BlobStore): Promise<FileSource> {
     if (tag === "S") sparse.add(entry);
   }
   const entries = edited.size ? tracked.filter(({ path }) => !edited.has(path)) : tracked;
+  let keepsLinksAsFiles: Promise<boolean> | undefined;
   for (const listed of edited) {
     const path = listed.replace(/\/$/, "");
     const kind = kindOnDisk(`${top}/${path}`, listed.endsWith("/"));
-    if (kind) entries.push({ path, kind });
+    const isLink = kind === "file" && links.has(path) && (await (keepsLinksAsFiles ??= hasNoSymlinks(store)));
+    if (kind) entries.push({ path, kind: isLink ? "symlink" : kind });
   }
   const source: FileSource = {
     entries,
     prefetch: (wanted) => store.load(wanted.filter((entry) => sparse.has(entry)).map(({ id = "" }) => id)),
-    read: (entry) => (sparse.has(entry) ? store.text(entry.id ?? "", entry.path) : readFromDisk(top, entry)),
+    read: (entry) => (sparse.has(entry) ? store.text(entry.id ?? "", entry.path) : readTracked(top, entry)),
   };
   return withSubmodules(source, async ({ path }) =>
     existsSync(`${top}/${path}/.git`) ? workTreeSource(new BlobStore(`${top}/${path}`, SUBMODULE_ENV)) : undefined,
   );
+}
+
+/** Git then checks a symlink out as a file that holds its target, and takes an edit of that file for a new target. */
+async function hasNoSymlinks(store: BlobStore): Promise<boolean> {
+  return (await askGit(store.directory, ["config", "--type=bool", "core.symlinks"], store)) === "false";
+}
+
+function readTracked(top: string, entry: Entry): string | undefined {
+  const isPlain = entry.kind === "symlink" && existsOnDisk(`${top}/${entry.path}`)?.isFile();
+  return readFromDisk(top, isPlain ? { ...entry, kind: "file" } : entry);
 }
 
 function kindOnDisk(file: string, isRepository: boolean): Entry["kind"] | undefined {
