@@ -2,7 +2,7 @@
 - id: tflockguard
   name: tflockguard
   description: Fails on the lock, constraint and upgrade problems that this commit introduces.
-  entry: dist/cli.js check --base HEAD --offline
+  entry: dist/cli.js check --staged --offline
   language: script
   pass_filenames: false
   # A commit that only deletes a lock file has no file to match.

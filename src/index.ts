@@ -16,6 +16,8 @@ export interface ReviewOptions extends Options {
   base?: string;
   /** Review this commit in place of the work tree. */
   head?: string;
+  /** Compare the index with HEAD, in place of `base` and `head`. */
+  staged?: boolean;
   /** Judge this upgrade in every root, as the `preview` command does. */
   preview?: { provider: string; version: string };
 }

@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { packageFile } from "../src/common/package.js";
-import { commit, repository, scratch, writeFiles } from "./support/scratch.js";
+import { commit, git, repository, scratch } from "./support/scratch.js";
 import { pinnedTo, root } from "./support/terraform.js";
 
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
@@ -73,6 +73,6 @@ test("each pre-commit hook fails a commit that deletes a lock", () => {
       return spawnSync(packageFile(script), args, { cwd }).status;
     });
   expect(statuses()).toEqual([0, 0]);
-  writeFiles(cwd, { ".terraform.lock.hcl": null });
+  git(cwd, "rm", "--quiet", ".terraform.lock.hcl");
   expect(statuses()).toEqual([1, 1]);
 });

@@ -10,6 +10,7 @@ Usage:
 Flags of check and preview (fix takes those marked *):
   --base REF              * compare with the merge base of REF and the head
   --head REF                review this commit in place of the work tree
+  --staged                  review what is staged for the next commit, against HEAD
   --format FORMAT           text (default), json, markdown or sarif
   --config FILE           * the policy, in place of .tflockguard.yml
   --root GLOB             * treat these directories as roots; may be repeated

@@ -23,6 +23,7 @@ export const REVIEW_FLAGS = {
 export const CHECK_FLAGS = {
   ...REVIEW_FLAGS,
   head: { type: "string" },
+  staged: { type: "boolean" },
   format: { type: "string" },
   "fail-on": { type: "string" },
   plan: { type: "string", multiple: true },
