@@ -29,7 +29,7 @@ export async function review(input: ReviewInput, run: Run): Promise<Review> {
   const found = await survey(input, layout, run.options.roots ?? []);
 
   const evidence = await gatherEvidence(found, input, run, policy);
-  const pipelines = await gatherPipelines(input, found.changed);
+  const pipelines = await gatherPipelines(input, found);
 
   const observer = new Observer(policy, { standards: policy, evidence, now });
   const observations = preview ? observePreview(found, observer) : observeWithStatus(found, pipelines, observer);

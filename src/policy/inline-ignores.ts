@@ -38,7 +38,7 @@ export function ignoresCovering(position: Position): InlineIgnore[] {
 
 /** The ignore comments that a change adds. A reviewer must see them, since they take effect at once. */
 export async function addedIgnores(base: Tree, head: Tree, changed: Set<string>): Promise<PolicyChange[]> {
-  const paths = [...changed].filter((path) => isReadable(nameOf(path)) || isPipeline(path));
+  const paths = [...changed].filter((path) => isReadable(nameOf(path)) || isPipeline(path, head));
   await Promise.all([base.load(paths), head.load(paths)]);
   const isNew = newLineTest(base, changed);
   return paths.flatMap((path) =>

@@ -79,7 +79,8 @@ const rules = {
   },
   "lock-bypassed": {
     severity: "warning",
-    summary: "A workflow that applies also runs `init -upgrade` or deletes lock files.",
+    summary:
+      "A pipeline that applies also runs `init -upgrade` or deletes lock files: a workflow or `.gitlab-ci.yml`, with the local actions, includes and make targets that it reaches, `atlantis.yaml`, or Terragrunt's `extra_arguments`. Shell scripts are not followed.",
     why: "The deployment then uses versions that nobody reviewed, whatever the committed lock says.",
     fix: "Use `init -lockfile=readonly` where you apply, and upgrade in pull requests.",
   },
