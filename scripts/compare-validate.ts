@@ -9,7 +9,7 @@ import semver from "semver";
 import { packageFile } from "../src/common/package.js";
 import { bundledFacts } from "../src/providers/facts/bundled.js";
 import { isObject } from "../src/net/json.js";
-import { cleanupOnExit } from "../src/providers/probe/cleanup.js";
+import { cleanupOnExit } from "../src/common/cleanup.js";
 import { draw, type Random, render, type Resource, resource } from "./compare-validate/configuration.js";
 import { makeValid } from "./compare-validate/make-valid.js";
 import { collectErrors, keyOf } from "./compare-validate/schema-errors.js";

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { cleanupOnExit } from "../../src/providers/probe/cleanup.js";
+import { cleanupOnExit } from "../../src/common/cleanup.js";
 import { typeOf } from "../facts/catalogue.js";
 import { type Origin, render, type Resource, type Schema, VARIABLES_FILE } from "./configuration.js";
 

@@ -4,7 +4,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { cached } from "../../src/common/collections.js";
-import { cleanupOnExit } from "../../src/providers/probe/cleanup.js";
+import { cleanupOnExit } from "../../src/common/cleanup.js";
 import { typeOf } from "./catalogue.js";
 
 interface Package {

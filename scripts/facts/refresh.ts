@@ -11,7 +11,7 @@ import { messageOf } from "../../src/common/errors.js";
 import { packageFile } from "../../src/common/package.js";
 import type { Shard } from "../../src/providers/facts/bundled.js";
 import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
-import { cleanupOnExit } from "../../src/providers/probe/cleanup.js";
+import { cleanupOnExit } from "../../src/common/cleanup.js";
 import { earlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
 import { listsIn } from "../../src/providers/probe/printed-lists.js";
 import { CATALOGUE, eligible, type Entry, selectVersions, typeOf } from "./catalogue.js";

@@ -1,7 +1,9 @@
 // Where provider builds come from.
 import { withRun } from "../../src/net/run.js";
+import { verifiedChecksums } from "../../src/registry/checksums.js";
 import { RegistryClient } from "../../src/registry/client.js";
-import { downloadBuild } from "../../src/registry/packages.js";
+import { PLATFORM, unpackBinary } from "../../src/registry/packages.js";
+import { typeOf } from "./catalogue.js";
 import { conda } from "./conda.js";
 
 export interface Source {
@@ -20,7 +22,8 @@ export function openSource(name: string): Source {
       withRun(options, async (run) => (await new RegistryClient(run).versions(`${name}/${provider}`)).versions),
     fetch: (provider, version, directory) =>
       withRun(options, async (run) => {
-        return (await downloadBuild(`${name}/${provider}`, { version, hashes: [] }, directory, run)).binary;
+        const checksums = await verifiedChecksums(`${name}/${provider}`, version, PLATFORM, run);
+        return unpackBinary(checksums, typeOf(provider), directory, run);
       }),
   };
 }

@@ -76,7 +76,12 @@ async function probed(
   if (versions.every(({ version }) => bundle?.versions.includes(version))) return undefined;
   const types = unique(group.flatMap(({ subjects }) => subjects.flatMap(({ key }) => key ?? [])));
   const { probeLive } = await import("../providers/probe/live.js");
-  const result = await probeLive({ address, versions, types }, run);
+  const [from, to] = [group[0].before, group[0].after].map((state) => {
+    const version = state.version?.text ?? "";
+    return { version, hashes: versions.flatMap((other) => (other.version === version ? other.hashes : [])) };
+  });
+  if (!from || !to) return undefined;
+  const result = await probeLive({ address, from, to, types, bundle }, run);
   if ("facts" in result) return result.facts;
   gaps.push({ ...result.gap, roots: group.map(({ diff }) => diff.head.path) });
   return undefined;

@@ -28,8 +28,12 @@ interface ProviderPackage {
   download: HttpRequest;
   /** The list of every platform's checksum, on the same terms. */
   shasums?: HttpRequest;
-  /** `h1:` and `zh:` hashes of this platform's package, which only OpenTofu's protocol gives. */
-  hashes: string[];
+  /** Its detached signature. */
+  signature?: HttpRequest;
+  /** The publisher's OpenPGP keys, in ASCII armour. */
+  keys: string[];
+  /** `h1:` and `zh:` hashes by platform, which only OpenTofu's protocol gives. */
+  hashes: Map<string, string[]>;
 }
 
 /** Splits `host/namespace/type`. The parts go into URLs, so anything but a plain name is refused. */
@@ -60,14 +64,17 @@ export class RegistryClient {
     return this.get(address, [version, "download", os, arch], {
       parse: (text, url) => {
         const reply = parseObject(text);
-        const shasums = asText(reply.shasums_url);
-        const platform = isObject(reply.packages) ? reply.packages[`${os}_${arch}`] : undefined;
+        const [shasums, signature] = [asText(reply.shasums_url), asText(reply.shasums_signature_url)];
+        const keys = objectsIn(isObject(reply.signing_keys) && reply.signing_keys.gpg_public_keys);
+        const platforms = Object.entries(isObject(reply.packages) ? reply.packages : {});
         return {
           filename: required(asText(reply.filename)),
           shasum: required(/^[0-9a-f]{64}$/i.exec(asText(reply.shasum) ?? "")?.[0]).toLowerCase(),
           download: fileRequest(required(asText(reply.download_url)), url),
           shasums: shasums ? fileRequest(shasums, url) : undefined,
-          hashes: isObject(platform) ? textsIn(platform.hashes) : [],
+          signature: signature ? fileRequest(signature, url) : undefined,
+          keys: textsIn(keys.map((key) => key.ascii_armor)),
+          hashes: new Map(platforms.map(([name, listed]) => [name, textsIn(isObject(listed) && listed.hashes)])),
         };
       },
       // Download URLs may be signed, and expire.

@@ -1,92 +1,154 @@
-// Fetches a provider's build through the registry protocol, and unpacks it only once its checksum holds.
+// Provider packages. They go to disk as they come, and are opened only once their checksum holds.
 import { createHash } from "node:crypto";
-import { writeFile } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
 import path from "node:path";
-import { unzipSync } from "fflate";
-import { bytesOf } from "../net/client.js";
-import { RETRY_LATER } from "../net/failure.js";
-import { providerName, RegistryClient } from "./client.js";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { withTemporaryDirectory } from "../common/cleanup.js";
+import { byText, cached, perObject } from "../common/collections.js";
+import { RequestFailure, RETRY_LATER } from "../net/failure.js";
 import type { Run } from "../net/run.js";
+import { BadPackage, type PackageChecksums, TELL_THE_PUBLISHER } from "./checksums.js";
 
-// The AWS provider is the largest, and takes up to half of each.
+// The AWS provider is the largest, and takes up to a third of each.
 const MAX_ZIP_BYTES = 2 ** 30;
-const MAX_BINARY_BYTES = 2 ** 31 - 1;
+const MAX_UNPACKED_BYTES = 2 ** 32;
+const MAX_FILES = 10_000;
 
 const GO_NAMES: Record<string, string> = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
-const OS = GO_NAMES[process.platform] ?? process.platform;
-const ARCH = GO_NAMES[process.arch] ?? process.arch;
-export const PLATFORM = `${OS}_${ARCH}`;
+/** This machine's, as `OS_ARCH`. */
+export const PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
 
-/** A package that must not be run. The message is one sentence. */
-export class BadPackage extends Error {
-  override name = "BadPackage";
-
-  constructor(
-    message: string,
-    readonly remedy: string,
-  ) {
-    super(message);
-  }
-}
-
-export interface Release {
-  version: string;
-  /** From the lock file. May be empty. */
-  hashes: string[];
-}
-
-export interface Build {
-  binary: string;
-  /** The zip's SHA-256 in hex. */
-  shasum: string;
+interface PackedFile {
+  /** One character for each byte, since a hash is made from the bytes. */
+  name: string;
+  open(): Promise<Readable>;
 }
 
 /** Only `zh:` hashes can contradict a package: a lock holds those of every platform, and `h1:` hashes of a few. */
-export function checkAgainstLock(shasum: string, hashes: string[]): void {
+export function fitsLock(shasum: string, hashes: string[]): boolean {
   const zipHashes = hashes.filter((hash) => hash.startsWith("zh:"));
-  if (zipHashes.length === 0 || zipHashes.some((hash) => hash.toLowerCase() === `zh:${shasum}`)) return;
+  return zipHashes.length === 0 || zipHashes.some((hash) => hash.toLowerCase() === `zh:${shasum}`);
+}
+
+export function checkAgainstLock(shasum: string, hashes: string[]): void {
+  if (fitsLock(shasum, hashes)) return;
   throw new BadPackage(
     `The checksum of its ${PLATFORM} package is none of the lock file's \`zh:\` hashes.`,
     "Find out why before you run `init` with this lock file.",
   );
 }
 
-export async function downloadBuild(
-  address: string,
-  { version, hashes }: Release,
-  directory: string,
-  run: Run,
-): Promise<Build> {
-  const { shasum, download } = await new RegistryClient(run).packageOf(address, version, OS, ARCH);
-  checkAgainstLock(shasum, hashes);
-  const zip = await run.http.download(download, MAX_ZIP_BYTES, bytesOf);
-  if (createHash("sha256").update(zip).digest("hex") !== shasum) {
-    throw new BadPackage("The download does not match the registry's checksum.", RETRY_LATER);
-  }
-  // The name is ours, so no entry in the archive chooses where anything is written.
-  const binary = path.join(directory, `provider-${shasum.slice(0, 16)}${OS === "windows" ? ".exe" : ""}`);
-  await writeFile(binary, extractBinary(zip, providerName(address).type), { mode: 0o700 });
-  return { binary, shasum };
+const hashesOf = perObject<Run, Map<string, Promise<string>>>(() => new Map());
+
+/** The package's `h1:` hash. It is downloaded at most once a run. Throws a `BadPackage` or a `RequestFailure`. */
+export function contentHash(checksums: PackageChecksums, run: Run): Promise<string> {
+  const { shasum } = checksums;
+  return cached(hashesOf(run), shasum, async () => {
+    const known = await run.cache.read<string>("hashes", shasum);
+    if (known) return known;
+    const lines = new Map<string, string>();
+    await withTemporaryDirectory("tflockguard-package-", (directory) =>
+      eachFile(checksums, directory, run, async (file) => {
+        const hash = createHash("sha256");
+        await pipeline(await file.open(), hash, { signal: run.deadline });
+        lines.set(file.name, `${hash.digest("hex")}  ${file.name}\n`);
+      }),
+    );
+    const listing = [...lines].sort(([a], [b]) => byText(a, b)).map(([, line]) => line);
+    const hash = `h1:${createHash("sha256").update(listing.join(""), "latin1").digest("base64")}`;
+    await run.cache.write("hashes", shasum, hash);
+    return hash;
+  });
 }
 
-/** As Terraform finds it: a top-level file named for the type, alone or before an underscore or a dot. */
-function extractBinary(zip: Uint8Array, type: string): Uint8Array {
+export function checkIsSigned({ isUnsigned }: PackageChecksums): void {
+  if (isUnsigned)
+    throw new BadPackage("The registry has no key for it, and an unsigned package is never run.", "Review a plan.");
+}
+
+/** Puts the binary of a signed package into `directory`, and returns its path. */
+export async function unpackBinary(
+  checksums: PackageChecksums,
+  type: string,
+  directory: string,
+  run: Run,
+): Promise<string> {
+  checkIsSigned(checksums);
+  // The name is ours, so no entry in the archive chooses where anything is written.
+  const binary = path.join(directory, `provider-${checksums.shasum}${process.platform === "win32" ? ".exe" : ""}`);
+  // As Terraform finds it: a top-level file named for the type, alone or before an underscore or a dot.
   const prefix = `terraform-provider-${type.toLowerCase()}`;
-  const remedy = "Tell the provider's makers.";
-  let found = false;
-  let files: Record<string, Uint8Array>;
-  try {
-    files = unzipSync(zip, {
-      filter: ({ name, originalSize }) => {
-        const isBinary = name.toLowerCase().startsWith(prefix) && /^([_.][^/]*)?$/.test(name.slice(prefix.length));
-        if (found || !isBinary || originalSize > MAX_BINARY_BYTES) return false;
-        return (found = true);
-      },
-    });
-  } catch {
-    throw new BadPackage("Its package is not a readable zip file.", remedy);
-  }
-  const [binary] = Object.values(files);
-  if (!binary) throw new BadPackage(`Its package holds no \`${prefix}\` binary under 2 GB.`, remedy);
+  let isFound = false;
+  await eachFile(checksums, directory, run, async (file) => {
+    const name = file.name.toLowerCase();
+    if (isFound || !name.startsWith(prefix) || !/^([_.][^/]*)?$/.test(name.slice(prefix.length))) return;
+    isFound = true;
+    await pipeline(await file.open(), createWriteStream(binary, { mode: 0o700 }), { signal: run.deadline });
+  });
+  if (!isFound) throw new BadPackage(`Its package holds no \`${prefix}\` binary.`, TELL_THE_PUBLISHER);
   return binary;
+}
+
+async function eachFile(
+  checksums: PackageChecksums,
+  directory: string,
+  run: Run,
+  visit: (file: PackedFile) => Promise<void>,
+): Promise<void> {
+  const zip = path.join(directory, `${checksums.shasum}.zip`);
+  try {
+    await download(checksums, zip, run);
+    await readZip(zip, visit);
+  } catch (error) {
+    throw explained(error, run);
+  } finally {
+    await rm(zip, { force: true, maxRetries: 3 });
+  }
+}
+
+async function download({ download: request, shasum }: PackageChecksums, file: string, run: Run): Promise<void> {
+  const digest = await run.http.download(request, MAX_ZIP_BYTES, async (body) => {
+    const hash = createHash("sha256");
+    await pipeline(async function* () {
+      for await (const chunk of body) {
+        hash.update(chunk);
+        yield chunk;
+      }
+    }, createWriteStream(file));
+    return hash.digest("hex");
+  });
+  if (digest !== shasum) throw new BadPackage("The download does not match the registry's checksum.", RETRY_LATER);
+}
+
+async function readZip(file: string, visit: (file: PackedFile) => Promise<void>): Promise<void> {
+  const { default: yauzl } = await import("yauzl");
+  const zip = await yauzl.openPromise(file);
+  // yauzl holds each entry to the size that it declares.
+  let size = 0;
+  for await (const entry of zip.eachEntry()) {
+    if ((size += entry.uncompressedSize) > MAX_UNPACKED_BYTES || zip.entryCount > MAX_FILES) {
+      throw new BadPackage(`Its package unpacks to more than 4 GB or ${MAX_FILES} files.`, TELL_THE_PUBLISHER);
+    }
+    const name = path.posix.normalize(entry.fileNameRaw.toString("latin1"));
+    if (!name.endsWith("/")) await visit({ name, open: () => zip.openReadStreamPromise(entry) });
+  }
+}
+
+function explained(error: unknown, run: Run): Error {
+  if (error instanceof BadPackage || error instanceof RequestFailure) return error;
+  if (run.deadline.aborted) return outOfTime();
+  const { syscall, code } = error as NodeJS.ErrnoException;
+  return syscall
+    ? new BadPackage(`Its package could not be stored (${code}).`, "Set `TMPDIR` to a directory with 4 GB free.")
+    : new BadPackage("Its package is not a readable zip file.", TELL_THE_PUBLISHER);
+}
+
+export function outOfTime(): RequestFailure {
+  return new RequestFailure(
+    "timeout",
+    "The run reached its deadline.",
+    "Run it again, or raise `TFLOCKGUARD_DEADLINE_SECONDS`.",
+  );
 }

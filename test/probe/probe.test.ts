@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { packageFile } from "../../src/common/package.js";
@@ -18,12 +19,15 @@ afterEach(() => void vi.unstubAllEnvs());
 describe("what the probe learns", () => {
   test.for([5, 6] as const)("defaults and force-new flags over protocol %i", async (protocol) => {
     const provider = scriptedProvider(protocol);
-    const found = await probe(provider.binary, ["provider", "resource.toy_plain", "data.toy_lookup", "data.toy_none"]);
-    expect([...found.keys()]).toEqual(["provider", "resource.toy_plain", "data.toy_lookup"]);
-    expect(found.get("provider")).toEqual({ fields: { endpoint: { shape: "string" } } });
+    const keys: TypeKey[] = ["provider", "resource.toy_plain", "data.toy_lookup", "ephemeral.toy_token"];
+    const found = await probe(provider.binary, [...keys, "data.toy_none"]);
+    expect([...found.keys()]).toEqual(keys);
+    expect(found.get("provider")).toEqual({ fields: { tier: { shape: "string", accepts: { values: ["Geo"] } } } });
+    expect(found.get("ephemeral.toy_token")?.fields.tier?.accepts).toEqual({ values: ["Geo"] });
     expect(found.get("data.toy_lookup")?.deprecated).toBe(true);
     expect(found.get("resource.toy_plain")).toMatchObject({
       planned: true,
+      schemaVersion: 2,
       fields: {
         name: { required: true, forceNew: true },
         size: { shape: "number", default: 5, forceNew: false },
@@ -51,7 +55,29 @@ describe("what the probe learns", () => {
     // Any other value of `kind` would replace.
     expect(kind?.forceNew).toBe(false);
     // GRS is no longer valid, so it may merely have been renamed.
-    expect(tier).toEqual({ shape: "string", default: "Geo" });
+    expect(tier).toEqual({ shape: "string", default: "Geo", accepts: { values: ["Geo"] }, rejects: ["GRS"] });
+    expect(sku).not.toHaveProperty("rejects");
+  });
+
+  test("what earlier plans showed is kept, and no plan is made", async () => {
+    const known = { planned: true, fields: { sku: { shape: "string", default: "Kept", forceNew: false } } } as const;
+    const found = await probe(scriptedProvider().binary, ["resource.toy_hanging"], { planned: () => known });
+    expect(found.get("resource.toy_hanging")).toMatchObject(known);
+    expect(found.get("resource.toy_hanging")?.fields.tier?.accepts).toBeDefined();
+  });
+
+  test("every variable that leads to a user's files names the provider's own directory", async () => {
+    const file = path.join(scratchDirectory(), "env");
+    await expect(probe(script(`/usr/bin/env >'${file}'`).binary, [])).rejects.toThrow("ended at once");
+    const env = Object.fromEntries(
+      readFileSync(file, "utf8")
+        .split("\n")
+        .map((line) => line.split("=")),
+    );
+    expect(env.HOME).toContain("tflockguard-");
+    for (const name of ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "HOMEPATH", "TEMP", "PATH"]) {
+      expect(env[name], name).toBe(env.HOME);
+    }
   });
 
   test("the other defaults, when a hook demands an optional argument", async () => {
@@ -67,7 +93,7 @@ describe("a provider that fails", () => {
     const provider = scriptedProvider();
     const onType = vi.fn();
     const found = await probe(provider.binary, ["resource.toy_crashing", "resource.toy_blocks"], { onType });
-    expect(onType).toHaveBeenCalledWith("resource.toy_crashing", "the provider crashed");
+    expect(onType).toHaveBeenCalledWith("resource.toy_crashing", "the provider crashed", false);
     expect(found.get("resource.toy_crashing")).not.toHaveProperty("planned");
     expect(found.get("resource.toy_crashing")?.fields.sku).toEqual({ shape: "string" });
     const { fatal, harmless } = found.get("resource.toy_blocks")!.fields;
@@ -81,7 +107,7 @@ describe("a provider that fails", () => {
     const onType = vi.fn();
     const options = { onType, limits: { ...limits, planMs: 3000 } };
     const found = await probe(provider.binary, ["resource.toy_hanging", "resource.toy_plain"], options);
-    expect(onType).toHaveBeenCalledWith("resource.toy_hanging", "the provider timed out");
+    expect(onType).toHaveBeenCalledWith("resource.toy_hanging", "the provider timed out", true);
     expect(found.get("resource.toy_plain")?.planned).toBe(true);
     await expectAllEnded(provider);
   });
@@ -106,7 +132,7 @@ describe("a provider that fails", () => {
     const provider = hangingBinary();
     const temporary = scratchDirectory();
     const program = `
-      import { probeProvider } from "${pathToFileURL(packageFile("src/evidence/probe/probe.ts")).href}";
+      import { probeProvider } from "${pathToFileURL(packageFile("src/providers/probe/probe.ts")).href}";
       await probeProvider(process.argv[1], { providerType: "toy", limits: { startMs: 100000, planMs: 100000 } });`;
     const child = spawn(process.execPath, ["--import", TSX, "--input-type=module", "-e", program, provider.binary], {
       env: { TMPDIR: temporary, TSX_DISABLE_CACHE: "1" },

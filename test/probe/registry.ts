@@ -1,7 +1,8 @@
-// A loopback provider registry.
+// A loopback provider registry, whose releases are signed.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { zipSync } from "fflate";
+import { createMessage, generateKey, sign } from "openpgp";
 import { PLATFORM } from "../../src/registry/packages.js";
 import { type Handler, scratchDirectory, serve, type TestServer } from "../support/server.js";
 
@@ -11,6 +12,15 @@ export interface Registry extends TestServer {
   zips: Record<string, Uint8Array>;
   /** As a lock file would hold them. */
   hashes(version: string): string[];
+  /** The registry's reply about each version's package. A test may alter it. */
+  replies: Record<string, Record<string, unknown>>;
+}
+
+const publisher = await generateKey({ userIDs: [{ name: "Publisher" }], format: "object" });
+
+export async function signed(text: string): Promise<Uint8Array> {
+  const message = await createMessage({ binary: Buffer.from(text) });
+  return sign({ message, signingKeys: publisher.privateKey, detached: true, format: "binary" });
 }
 
 export function sha256(bytes: Uint8Array | string): string {
@@ -37,6 +47,7 @@ export async function serveProvider(provider: string, builds: Record<string, str
     [`${base}/versions`]: { versions: Object.keys(builds).map((version) => ({ version })) },
   });
   const zips: Registry["zips"] = {};
+  const replies: Registry["replies"] = {};
   for (const [version, build] of Object.entries(builds)) {
     const name = `terraform-provider-${provider.split("/")[1]}_v${version}`;
     const zip =
@@ -45,7 +56,13 @@ export async function serveProvider(provider: string, builds: Record<string, str
         : build;
     zips[version] = zip;
     server.routes[`/${version}.zip`] = sendBytes(zip);
-    server.routes[`${base}/${version}/download/${PLATFORM.replace("_", "/")}`] = {
+    const sums = `${sha256("another platform")}  other.zip\n${sha256(zip)}  ${name}.zip\n`;
+    server.routes[`/${version}.sums`] = sums;
+    server.routes[`/${version}.sig`] = sendBytes(await signed(sums));
+    server.routes[`${base}/${version}/download/${PLATFORM.replace("_", "/")}`] = replies[version] = {
+      shasums_url: `/${version}.sums`,
+      shasums_signature_url: `/${version}.sig`,
+      signing_keys: { gpg_public_keys: [{ ascii_armor: publisher.publicKey.armor() }] },
       filename: `${name}.zip`,
       download_url: `/${version}.zip`,
       shasum: sha256(zip),
@@ -54,7 +71,12 @@ export async function serveProvider(provider: string, builds: Record<string, str
   return {
     ...server,
     zips,
-    env: { TFLOCKGUARD_TERRAFORM_REGISTRY_URL: server.url, TFLOCKGUARD_CACHE_DIR: scratchDirectory() },
+    replies,
+    env: {
+      TFLOCKGUARD_TERRAFORM_REGISTRY_URL: server.url,
+      TFLOCKGUARD_OPENTOFU_REGISTRY_URL: server.url,
+      TFLOCKGUARD_CACHE_DIR: scratchDirectory(),
+    },
     hashes: (version) => [`zh:${sha256("another platform")}`, `zh:${sha256(zips[version] ?? "")}`],
   };
 }

@@ -52,22 +52,33 @@ function plan(type: string, prior: State | null, config: State): object {
   return { planned: { msgpack: encode(planned) }, replace };
 }
 
+/** The release whose `sku` is Basic still knows GRS. */
+function validate({ config }: Calls["Validate"]["request"]): object {
+  const { tier, name } = decode(config.msgpack) as State;
+  if (name === "fatal") process.exit(2);
+  const tiers = DEFAULTS.sku === "Basic" ? ["Geo", "GRS"] : ["Geo"];
+  if (typeof tier !== "string" || tiers.includes(tier)) return {};
+  const summary = `expected tier to be one of [${tiers.join(" ")}], got ${tier}`;
+  return { diagnostics: [{ severity: 1, summary, attribute: { steps: [{ attribute: "tier" }] } }] };
+}
+
 const handlers: { [C in keyof Calls]?: (request: Calls[C]["request"]) => object } = {
   Schema: () => ({
-    provider: { block: { attributes: [attribute("endpoint")] } },
+    provider: { block: { attributes: [attribute("tier")] } },
+    ephemerals: { toy_token: schema },
     dataSources: { toy_lookup: { block: { attributes, deprecated: true } } },
     resources: {
-      toy_plain: schema,
+      toy_plain: { ...schema, version: 2 },
       toy_crashing: schema,
       toy_hanging: schema,
       toy_demanding: schema,
       toy_blocks: { block: { attributes, blocks: [block("fatal"), block("harmless")] } },
     },
   }),
-  Validate: ({ config }) => {
-    const isRenamed = (decode(config.msgpack) as State).tier === "GRS";
-    return { diagnostics: isRenamed ? [{ severity: 1, summary: "expected tier to be one of [Geo], got GRS" }] : [] };
-  },
+  Validate: validate,
+  ValidateData: validate,
+  ValidateEphemeral: validate,
+  ValidateProvider: validate,
   Plan: ({ type, prior, config }) => plan(type, decode(prior.msgpack) as State | null, decode(config.msgpack) as State),
 };
 

@@ -1,163 +1,224 @@
-// Facts for releases that are not bundled, from the provider's own binaries. This runs downloaded code, so call it
-// only for providers that the workflow or the command line has allowed.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
+// Facts about an upgrade from the provider's own binaries. This runs downloaded code, so ask `mayProbe` first.
 import semver from "semver";
-import { cached, groupBy, unique } from "../../common/collections.js";
+import { withTemporaryDirectory } from "../../common/cleanup.js";
+import { unique } from "../../common/collections.js";
 import { messageOf, UserError } from "../../common/errors.js";
 import type { Gap } from "../../common/result.js";
 import { code, count, shorten } from "../../common/wording.js";
-import type { ProviderFacts, TypeFacts, TypeKey } from "../facts/types.js";
 import type { Environment } from "../../net/environment.js";
 import { RequestFailure } from "../../net/failure.js";
-import { providerName } from "../../registry/client.js";
 import type { Run } from "../../net/run.js";
-import { cleanupOnExit } from "./cleanup.js";
-import { BadPackage, type Build, checkAgainstLock, downloadBuild, type Release } from "../../registry/packages.js";
-import { earlierDefaults } from "./earlier-defaults.js";
-import { FactsCache, type Question } from "./facts-cache.js";
-import { probeProvider } from "./probe.js";
+import { BadPackage, type PackageChecksums, verifiedChecksums } from "../../registry/checksums.js";
+import { providerName } from "../../registry/client.js";
+import {
+  checkAgainstLock,
+  checkIsSigned,
+  fitsLock,
+  outOfTime,
+  PLATFORM,
+  unpackBinary,
+} from "../../registry/packages.js";
+import type { GivenBlock, ProviderFacts, Rejection, TypeKey } from "../facts/types.js";
+import { newRejections } from "./complaints.js";
+import { FactsCache } from "./facts-cache.js";
+import { type AskedBlock, askedBlock, Inquiry } from "./inquiry.js";
+import { openSession } from "./session.js";
 
-const DEFAULT_TIMEOUT_SECONDS = 30;
+/** Starting the AWS provider takes up to 35 s of processor time. */
+const DEFAULT_TIMEOUT_SECONDS = 120;
 const MAX_TIMEOUT_SECONDS = 3600;
+
+export interface LiveRelease {
+  version: string;
+  /** From the lock file. May be empty. */
+  hashes: string[];
+}
 
 export interface LiveRequest {
   /** `host/namespace/type` */
   address: string;
-  versions: Release[];
-  /** The facts answer for these types only. */
+  from: LiveRelease;
+  to: LiveRelease;
+  /** The facts answer for these types, and for all at a version that `bundle` holds. */
   types: TypeKey[];
+  blocks?: GivenBlock[];
+  /** A version that it holds is only validated. Its defaults are the former ones of those that it does not hold. */
+  bundle?: ProviderFacts;
 }
 
-export async function probeLive(request: LiveRequest, context: Run): Promise<{ facts: ProviderFacts } | { gap: Gap }> {
-  const run = new LiveProbe(request, context);
+export interface LiveResult {
+  /** At the two versions. */
+  facts: ProviderFacts;
+  /** For each of `blocks`. `undefined`: a binary crashed or hung on it, so it was not compared. */
+  rejections: (Rejection[] | undefined)[];
+}
+
+const SIDES = ["from", "to"] as const;
+type Side = (typeof SIDES)[number];
+type BySide<T> = Record<Side, T>;
+
+export async function probeLive(request: LiveRequest, run: Run): Promise<LiveResult | { gap: Gap }> {
+  const probe = new LiveProbe(request, run);
   try {
-    if (await run.recall()) return { facts: run.facts() };
-    if (context.options.offline)
-      return { gap: { code: "offline", message: `${run.subject} was not probed in an offline run.` } };
-    await run.probe();
-    return { facts: run.facts() };
+    return (await probe.fromCache()) ?? (await probe.fromBinaries());
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const explained = error instanceof RequestFailure || error instanceof BadPackage;
-    const reason = explained ? `. ${error.message} ${error.remedy}` : `: ${shorten(messageOf(error), 200)}.`;
-    const message = `${run.subject} was not probed${reason}`;
-    return { gap: { code: explained ? "request-failed" : "no-provider-facts", message } };
+    return { gap: gapOf(run.deadline.aborted ? outOfTime() : error, probe.subject) };
   }
+}
+
+function gapOf(error: unknown, subject: string): Gap {
+  const isExplained = error instanceof RequestFailure || error instanceof BadPackage;
+  const reason = isExplained
+    ? `. ${error.message} ${error.remedy}`
+    : `: ${shorten(messageOf(error), 200)}. Review a plan.`;
+  const message = `${subject} was not probed${reason}`;
+  if (!(error instanceof RequestFailure) || error.kind === "not-found") return { code: "no-provider-facts", message };
+  return { code: error.kind === "offline" ? "offline" : "request-failed", message };
 }
 
 class LiveProbe {
-  private readonly releases: Release[];
-  private readonly env: Environment;
   private readonly cache: FactsCache;
-  private readonly known = new Map<string, Map<TypeKey, TypeFacts | null>>();
-  /** The version in hand. */
-  private version = "";
+  private readonly types: TypeKey[];
+  private readonly blocks: BySide<AskedBlock>[];
+  /** The one in hand. */
+  private side: Side = "from";
 
   constructor(
     private readonly request: LiveRequest,
-    private readonly context: Run,
+    private readonly run: Run,
   ) {
-    this.releases = [...groupBy(request.versions, ({ version }) => version)]
-      .map(([version, same]) => ({ version, hashes: same.flatMap(({ hashes }) => hashes) }))
-      .sort((a, b) => semver.compare(semver.valid(a.version) ?? "0.0.0", semver.valid(b.version) ?? "0.0.0"));
-    this.env = context.env;
-    this.cache = new FactsCache(context.cache);
+    this.cache = new FactsCache(run.cache);
+    this.types = unique(request.types);
+    this.blocks = (request.blocks ?? []).map(({ key, before, after }) => {
+      const to = askedBlock(key, after);
+      return { from: before ? askedBlock(key, before) : to, to };
+    });
   }
 
   get subject(): string {
-    return `${code(this.request.address)} ${code(this.version)}`;
+    return `${code(this.request.address)} ${code(this.request[this.side].version)}`;
   }
 
-  /** Takes what it can from the cache, oldest release first. Says whether that was everything. */
-  async recall(): Promise<boolean> {
-    for (const release of this.releases) if ((await this.missingAfterRecall(release)).length > 0) return false;
-    return true;
-  }
-
-  async probe(): Promise<void> {
-    const timeoutMs = probeTimeoutMs(this.env);
-    const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-builds-"));
-    const remove = cleanupOnExit(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
-    try {
-      // Nothing runs until every package has passed its checks.
-      const builds = new Map<Release, Build>();
-      for (const release of this.releases.filter(({ version }) => this.missing(version).length > 0)) {
-        this.version = release.version;
-        this.report("Downloading");
-        builds.set(release, await downloadBuild(this.request.address, release, directory, this.context));
-      }
-      for (const [release, build] of builds) {
-        const types = await this.missingAfterRecall(release);
-        if (types.length > 0) await this.ask(build, release.version, types, timeoutMs);
-      }
-    } finally {
-      remove();
+  async fromCache(): Promise<LiveResult | undefined> {
+    const shasums = { from: "", to: "" };
+    for (this.side of SIDES) {
+      const { version, hashes } = this.request[this.side];
+      const shasum = await this.cache.shasum(this.request.address, version);
+      if (shasum && this.run.options.offline) checkAgainstLock(shasum, hashes);
+      // The release may have been published again, so the registry has the last word.
+      if (!shasum || !fitsLock(shasum, hashes)) return undefined;
+      shasums[this.side] = shasum;
     }
+    const inquiries = this.inquiries(shasums);
+    for (this.side of SIDES) if ((await inquiries[this.side].recallTypes(this.types)).length > 0) return undefined;
+    for (this.side of SIDES.toReversed()) if ((await this.openBlocks(inquiries)).length > 0) return undefined;
+    return this.result(inquiries);
   }
 
-  facts(): ProviderFacts {
-    return {
-      versions: this.releases.map(({ version }) => version),
-      typeAt: (key, version) => {
-        const facts = this.known.get(version)?.get(key);
+  async fromBinaries(): Promise<LiveResult> {
+    if (this.run.options.offline) throw new RequestFailure("offline", "This run is offline.", "Run it online.");
+    const timeoutMs = probeTimeoutMs(this.run.env);
+    const limits = { startMs: timeoutMs, planMs: timeoutMs, deadline: this.run.deadline };
+    const { type } = providerName(this.request.address);
+    const packages = { from: await this.verify("from"), to: await this.verify("to") };
+    const inquiries = this.inquiries({ from: packages.from.shasum, to: packages.to.shasum });
+
+    await withTemporaryDirectory("tflockguard-builds-", async (directory) => {
+      const binaries = new Map<string, string>();
+      const fetch = async (): Promise<string> => {
+        const checksums = packages[this.side];
+        if (!binaries.has(checksums.shasum)) this.report("Downloading");
+        const binary = binaries.get(checksums.shasum) ?? (await unpackBinary(checksums, type, directory, this.run));
+        binaries.set(checksums.shasum, binary);
+        return binary;
+      };
+      // Nothing runs until each package that is sure to be needed has passed its checks.
+      for (this.side of SIDES) if (await this.hasQuestions(inquiries)) await fetch();
+
+      // The old release runs first if its defaults are needed, and otherwise only if the new one rejects something.
+      for (this.side of [...SIDES, "from" as const]) {
+        if (!(await this.hasQuestions(inquiries))) continue;
+        const inquiry = inquiries[this.side];
+        const types = await inquiry.recallTypes(this.types);
+        const all = this.blocks.map((block) => block[this.side]);
+        const blocks = types.length > 0 ? await inquiry.recallBlocks(all) : await this.openBlocks(inquiries);
+        const binary = await fetch();
+        this.report(`Probing ${count(types.length, "type")} and ${count(blocks.length, "block")} with`);
+        const session = await openSession(binary, type, limits);
+        try {
+          // Before any plan, so that the user's values meet a provider that is not configured.
+          await inquiry.validate(session, blocks);
+          await inquiry.probe(session, types);
+        } finally {
+          await session.close();
+        }
+      }
+    });
+    return this.result(inquiries);
+  }
+
+  private async verify(side: Side): Promise<PackageChecksums> {
+    const { address, [side]: release } = this.request;
+    this.side = side;
+    const checksums = await verifiedChecksums(address, release.version, PLATFORM, this.run);
+    checkIsSigned(checksums);
+    await this.cache.keepShasum(address, release.version, checksums.shasum);
+    checkAgainstLock(checksums.shasum, release.hashes);
+    return checksums;
+  }
+
+  private inquiries(shasums: BySide<string>): BySide<Inquiry> {
+    const { bundle } = this.request;
+    const open = (side: Side, previous?: Inquiry): Inquiry => {
+      const { version } = this.request[side];
+      const earlier = bundle?.versions.filter((other) => compareVersions(other, version) < 0) ?? [];
+      const own = bundle?.versions.includes(version) ? bundle : undefined;
+      return new Inquiry(version, shasums[side], this.cache, own, (key) => [
+        ...earlier.map((other) => bundle?.typeAt(key, other)),
+        previous?.typeAt(key),
+      ]);
+    };
+    const from = open("from");
+    return { from, to: open("to", from) };
+  }
+
+  private async hasQuestions(inquiries: BySide<Inquiry>): Promise<boolean> {
+    const types = await inquiries[this.side].recallTypes(this.types);
+    return types.length > 0 || (await this.openBlocks(inquiries)).length > 0;
+  }
+
+  /** The blocks that the release in hand has yet to judge. For the old one, those that the new one rejects. */
+  private openBlocks(inquiries: BySide<Inquiry>): Promise<AskedBlock[]> {
+    const due = this.blocks.filter(({ to }) => this.side === "to" || inquiries.to.complaints.get(to.id)?.length);
+    return inquiries[this.side].recallBlocks(due.map((block) => block[this.side]));
+  }
+
+  private result({ from, to }: BySide<Inquiry>): LiveResult {
+    const facts: ProviderFacts = {
+      versions: unique([from.version, to.version]).sort(compareVersions),
+      typeAt(key, version) {
+        const found = [from, to].find((inquiry) => inquiry.version === version)?.typeAt(key);
         // `null` would claim that the version lacks the type.
-        if (facts === undefined) throw new Error(`${key} was not probed at version ${version}.`);
-        return facts;
+        if (found === undefined) throw new Error(`${key} was not probed at version ${version}.`);
+        return found;
       },
     };
-  }
-
-  private async ask({ binary, shasum }: Build, version: string, types: TypeKey[], timeoutMs: number): Promise<void> {
-    this.report(`Probing ${count(types.length, "type")} of`);
-    const timedOut = new Set<TypeKey>();
-    const found = await probeProvider(binary, {
-      providerType: providerName(this.request.address).type,
-      limits: { startMs: timeoutMs, planMs: timeoutMs },
-      types,
-      earlier: (key) => this.question(version, key).earlier,
-      onType: (key, refusal) => refusal?.endsWith("timed out") && timedOut.add(key),
+    const rejections = this.blocks.map((block) => {
+      const after = to.complaints.get(block.to.id);
+      const before = after?.length === 0 ? [] : from.complaints.get(block.from.id);
+      return before && after && newRejections(before, after);
     });
-    for (const key of types) {
-      const facts = found.get(key) ?? null;
-      this.typesAt(version).set(key, facts);
-      // A time-out may have been the machine's fault.
-      if (!timedOut.has(key)) await this.cache.write(this.question(version, key), { facts, shasum });
-    }
-  }
-
-  private async missingAfterRecall({ version, hashes }: Release): Promise<TypeKey[]> {
-    this.version = version;
-    for (const key of this.missing(version)) {
-      const answer = await this.cache.read(this.question(version, key));
-      if (!answer) continue;
-      checkAgainstLock(answer.shasum, hashes);
-      this.typesAt(version).set(key, answer.facts);
-    }
-    return this.missing(version);
-  }
-
-  private missing(version: string): TypeKey[] {
-    return unique(this.request.types).filter((key) => !this.typesAt(version).has(key));
-  }
-
-  private typesAt(version: string): Map<TypeKey, TypeFacts | null> {
-    return cached(this.known, version, () => new Map<TypeKey, TypeFacts | null>());
-  }
-
-  private question(version: string, key: TypeKey): Question {
-    const before = this.releases.slice(
-      0,
-      this.releases.findIndex((release) => release.version === version),
-    );
-    const earlier = earlierDefaults(before.map((release) => this.typesAt(release.version).get(key)));
-    return { address: this.request.address, version, key, earlier };
+    return { facts, rejections };
   }
 
   private report(step: string): void {
-    this.context.progress(`${step} ${this.request.address} ${this.version}`);
+    this.run.progress(`${step} ${this.request.address} ${this.request[this.side].version}`);
   }
+}
+
+function compareVersions(a: string, b: string): number {
+  return semver.compare(semver.valid(a) ?? "0.0.0", semver.valid(b) ?? "0.0.0");
 }
 
 function probeTimeoutMs(env: Environment): number {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { Client, credentials, status } from "@grpc/grpc-js";
 import { shorten } from "../../common/wording.js";
-import { cleanupOnExit } from "./cleanup.js";
+import { cleanupOnExit } from "../../common/cleanup.js";
 import { type Calls, messages, methodPath, type ProtocolVersion } from "./protocol.js";
 import { MARKER } from "./samples.js";
 

@@ -1,4 +1,8 @@
-// Providers ignore SIGINT and outlive their parent, so every way out of this process has to end them.
+// Providers ignore SIGINT and outlive their parent, and their packages are large, so every way out of this process
+// has to end the one and remove the other.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const pending = new Set<() => void>();
@@ -32,4 +36,14 @@ export function cleanupOnExit(action: () => void): () => void {
   if (pending.size === 0) listen("on");
   pending.add(run);
   return run;
+}
+
+export async function withTemporaryDirectory<T>(prefix: string, work: (directory: string) => Promise<T>): Promise<T> {
+  const directory = mkdtempSync(path.join(tmpdir(), prefix));
+  const remove = cleanupOnExit(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
+  try {
+    return await work(directory);
+  } finally {
+    remove();
+  }
 }
