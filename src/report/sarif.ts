@@ -5,7 +5,7 @@ import type { Finding, Location, Review, Severity, Status } from "../common/resu
 import { inert } from "../common/wording.js";
 import { catalog } from "../rules/catalog.js";
 
-/** Code scanning matches alerts across runs by this. A new way to compute it needs a new key beside the old one. */
+/** Stored by whatever reads the log. A new way to compute it needs a new key beside the old one. */
 const FINGERPRINT_KEY = "tflockguard/v1";
 
 const LEVEL: Record<Severity, Sarif.Result.level> = { error: "error", warning: "warning", notice: "note" };
@@ -15,10 +15,14 @@ const BASELINE: Partial<Record<Status, Sarif.Result.baselineState>> = {
   existing: "unchanged",
 };
 
-/** SARIF 2.1.0. Ignored and accepted findings are there as suppressed results, and gaps as notifications. */
+/**
+ * SARIF 2.1.0, with gaps as notifications. Code scanning takes no notice of `suppressions` and would open an alert for
+ * each ignored or accepted finding, so those are kept apart from the results.
+ */
 export function renderSarif(review: Review): string {
   const used = new Set(review.findings.map((finding) => finding.rule));
   const rules = unique([...Object.keys(catalog), ...used]).filter((id) => used.has(id));
+  const results = review.findings.map((finding) => result(finding, rules.indexOf(finding.rule), review.mode));
   const run: Sarif.Run = {
     tool: { driver: { name: "tflockguard", semanticVersion: packageVersion(), rules: rules.map(descriptor) } },
     invocations: [
@@ -31,8 +35,12 @@ export function renderSarif(review: Review): string {
         })),
       },
     ],
-    results: review.findings.map((finding) => result(finding, rules.indexOf(finding.rule), review.mode)),
-    properties: { verdict: review.verdict, risk: review.risk },
+    results: results.filter(({ suppressions }) => !suppressions?.length),
+    properties: {
+      verdict: review.verdict,
+      risk: review.risk,
+      suppressedResults: results.filter(({ suppressions }) => suppressions?.length),
+    },
   };
   const log: Sarif.Log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return `${JSON.stringify(log, null, 2)}\n`;
@@ -65,7 +73,11 @@ function result(finding: Finding, ruleIndex: number, mode: Review["mode"]): Sari
       ...location(related),
       message: message(related.label),
     })),
-    partialFingerprints: { [FINGERPRINT_KEY]: finding.fingerprint },
+    // Code scanning reads only the second. Left to itself it hashes the text, and an edit nearby opens a new alert.
+    partialFingerprints: {
+      [FINGERPRINT_KEY]: finding.fingerprint,
+      primaryLocationLineHash: `${finding.fingerprint}:1`,
+    },
     baselineState: mode === "audit" ? undefined : BASELINE[status],
     suppressions: suppressed ? [{ kind: "external", justification: inert(finding.reason ?? status) }] : [],
     properties: { status, blocking, roots, provider, address, argument },

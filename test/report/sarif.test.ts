@@ -43,13 +43,21 @@ it("carries location, level, status and gaps", () => {
   expect(results).toMatchObject([
     { level: "error", baselineState: "new", suppressions: [] },
     { level: "note", baselineState: "unchanged", suppressions: [] },
-    { suppressions: [{ justification: "retired in May" }] },
   ]);
   expect(invocations[0].toolExecutionNotifications).toMatchObject([{ descriptor: { id: "offline" } }]);
 });
 
-it("keeps the fingerprint that code scanning has stored", () => {
-  expect(run(full).results[0].partialFingerprints).toEqual({ "tflockguard/v1": "0123456789abcdef" });
+it("keeps an ignored finding out of the results, where it would be an open alert", () => {
+  expect(run(full).properties.suppressedResults).toMatchObject([
+    { suppressions: [{ justification: "retired in May" }] },
+  ]);
+});
+
+it("keeps its own fingerprint, and gives it under the one key that code scanning reads too", () => {
+  expect(run(full).results[0].partialFingerprints).toEqual({
+    "tflockguard/v1": "0123456789abcdef",
+    primaryLocationLineHash: "0123456789abcdef:1",
+  });
 });
 
 it("lets no link through in a message", () => {
