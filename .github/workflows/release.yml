@@ -41,6 +41,8 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0
+          # The job's own token cannot push a tag whose workflows differ from those at the tip of every branch.
+          token: ${{ secrets.RELEASE_TOKEN || github.token }}
       - name: Move the major tag, unless a later version exists
         run: |
           major="${GITHUB_REF_NAME%%.*}"
@@ -49,4 +51,7 @@ jobs:
             echo "::notice::$major was not moved, because $latest is the latest version."
             exit 0
           fi
-          git push --force origin "HEAD:refs/tags/$major"
+          if ! git push --force origin "HEAD:refs/tags/$major"; then
+            echo "::error::$major was not moved. Store a token that may write contents and workflows as the secret RELEASE_TOKEN and run this job again, or run: git push --force origin '$GITHUB_REF_NAME^{commit}:refs/tags/$major'"
+            exit 1
+          fi

@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { marked } from "marked";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { scratchDirectory } from "../../support/directory.js";
+import { writeFiles } from "../../support/files.js";
 import { requireTool } from "../../support/tools.js";
 import { CLEAN_ENV, Origin } from "./mock/origin.js";
 
@@ -73,7 +74,8 @@ it("a release moves the major tag forward, and never back or to another major", 
     origin.git("tag", tag, sha);
     const cwd = path.join(scratch, tag);
     origin.git("clone", "-q", "--branch", tag, ".", cwd);
-    execFileSync("bash", ["-e", "-c", script], { cwd, env: { ...CLEAN_ENV, GITHUB_REF_NAME: tag }, stdio: "pipe" });
+    const env = { ...CLEAN_ENV, GITHUB_REF_NAME: tag };
+    execFileSync("bash", ["-e", "-c", script], { cwd, env, stdio: "pipe", encoding: "utf8" });
     return sha;
   };
 
@@ -82,4 +84,9 @@ it("a release moves the major tag forward, and never back or to another major", 
   release("v1.9.1");
   expect(release("v2.0.0")).toBe(origin.git("rev-parse", "v2"));
   expect(origin.git("rev-parse", "v1")).toBe(latest);
+
+  writeFiles(origin.directory, { "hooks/pre-receive": "#!/bin/sh\nexit 1\n" });
+  chmodSync(path.join(origin.directory, "hooks/pre-receive"), 0o755);
+  const advice = expect.objectContaining({ stdout: expect.stringContaining("RELEASE_TOKEN") });
+  expect(() => release("v2.1.0")).toThrow(advice);
 });
