@@ -21,7 +21,7 @@ export async function readLabels({ context, inputs, api }: Job): Promise<{ pull?
   const number = "number" in context.event ? context.event.number : undefined;
   if (!inputs.acceptLabel || number === undefined) return {};
   return readPullRequest(api, number).then(
-    (pull) => ({ pull }),
+    (pull) => (pull.labels ? { pull } : { problem: "GitHub's answer left them out. Run the job again." }),
     (error: unknown) => ({ problem: explainFailure(error, "pull-requests: read") }),
   );
 }
@@ -37,7 +37,7 @@ export async function establishAcceptance(
   repository: Repository,
   commits: Commits,
 ): Promise<LabelState> {
-  if (!pull.labels.some((name) => isLabel(name, label))) return {};
+  if (!pull.labels?.some((name) => isLabel(name, label))) return {};
   const last = lastLabelEvent(pull, label);
   if (!last?.added || !last.by) return { problem: `GitHub does not say who put it on. ${RELABEL}` };
   try {
@@ -86,15 +86,21 @@ async function headAt(time: number, pull: PullRequest, api: Api): Promise<string
   const octokit = await api.client();
   const query = { owner, repo, ref: `refs/heads/${pull.headBranch}`, direction: "desc", per_page: 100 } as const;
   // Walk back from today's head. A push that the log lacks shows as a break in the chain.
-  let sha = pull.headSha;
+  let sha: string | undefined;
   for await (const { data } of octokit.paginate.iterator(octokit.rest.repos.listActivities, query)) {
     for (const push of data) {
       const pushedAt = Date.parse(push.timestamp);
+      // Once the branch is deleted, as after a merge, its log ends in zeros.
+      sha ??= isNoCommit(push.after) && push.before === pull.headSha ? push.after : pull.headSha;
       // Times are in whole seconds, so a push in the label's second may have come before it or after.
       if (push.after !== sha || pushedAt === time) return undefined;
-      if (pushedAt < time) return /^0+$/.test(sha) ? undefined : sha;
+      if (pushedAt < time) return isNoCommit(sha) ? undefined : sha;
       sha = push.before;
     }
   }
   return undefined;
+}
+
+function isNoCommit(sha: string): boolean {
+  return /^0+$/.test(sha);
 }

@@ -2,11 +2,17 @@ import { createHash } from "node:crypto";
 import pLimit from "p-limit";
 import { decode } from "../../tree/encoding.js";
 import { MAX_FILE_BYTES } from "../../tree/source.js";
-import type { Api } from "./api.js";
+import { type Api, NO_RETRY, partialData } from "./api.js";
 
 /** A query is one request whatever it holds, but GitHub ends any that takes ten seconds. */
 const BATCH_BLOBS = 200;
 const BATCH_BYTES = 2 * 1024 * 1024;
+/** A batch that fails is asked for in parts of this size, and after a part has failed, blob by blob. */
+const SMALL_BATCH_BLOBS = 25;
+
+interface BlobsReply {
+  repository: Record<string, { text: string | null } | null> | null;
+}
 
 interface BlobInfo {
   id: string;
@@ -18,6 +24,8 @@ export class ApiBlobs {
   private readonly contents = new Map<string, Buffer | "too-large">();
   private readonly limit = pLimit(4);
   private readonly inTurn = pLimit(1);
+  /** Even a small query failed, and each further one could take ten seconds to do so. */
+  private hasGraphqlFailed = false;
 
   constructor(private readonly api: Api) {}
 
@@ -43,23 +51,36 @@ export class ApiBlobs {
         last.bytes += size;
       } else batches.push({ ids: [id], bytes: size });
     }
-    const inexact = await this.limit.map(batches, ({ ids }) => this.readAsText(ids));
-    await this.limit.map(inexact.flat(), (id) => this.readAsBytes(id));
+    await this.limit.map(batches, ({ ids }) => this.readAsText(ids));
+    const lacking = batches.flatMap(({ ids }) => ids).filter((id) => !this.contents.has(id));
+    // After one failure there can be no verdict, and the other requests would only use up the hour's allowance.
+    await this.limit.map(lacking, (id) => this.readAsBytes(id)).finally(() => this.limit.clearQueue());
   }
 
-  /** GraphQL gives text, which it may have cut or transcoded. Returns the blobs that did not arrive intact. */
-  private async readAsText(ids: string[]): Promise<string[]> {
-    const fields = ids.map((id, index) => `b${index}: object(oid: "${id}") { ... on Blob { text } }`);
-    const octokit = await this.api.client();
-    const { repository } = await octokit.graphql<{ repository: Record<string, { text: string | null } | null> }>(
-      `query($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(" ")} } }`,
-      { ...this.api.repo },
-    );
+  /** GraphQL gives text, which it may have cut or transcoded. Only the blobs that arrive intact are kept. */
+  private async readAsText(ids: string[]): Promise<void> {
+    if (this.hasGraphqlFailed) return;
+    const repository = (await this.query(ids).catch(partialData<BlobsReply>))?.repository;
+    if (!repository && ids.length <= SMALL_BATCH_BLOBS) this.hasGraphqlFailed = true;
+    else if (!repository) {
+      for (let start = 0; start < ids.length; start += SMALL_BATCH_BLOBS) {
+        await this.readAsText(ids.slice(start, start + SMALL_BATCH_BLOBS));
+      }
+    }
     for (const [index, id] of ids.entries()) {
-      const content = Buffer.from(repository[`b${index}`]?.text ?? "");
+      const content = Buffer.from(repository?.[`b${index}`]?.text ?? "");
       if (isBlob(content, id)) this.contents.set(id, content);
     }
-    return ids.filter((id) => !this.contents.has(id));
+  }
+
+  private async query(ids: string[]): Promise<BlobsReply> {
+    const fields = ids.map((id, index) => `b${index}: object(oid: "${id}") { ... on Blob { text } }`);
+    const octokit = await this.api.client();
+    return octokit.graphql<BlobsReply>(
+      `query($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(" ")} } }`,
+      // The same query would run out of time again.
+      { ...this.api.repo, ...NO_RETRY },
+    );
   }
 
   private async readAsBytes(id: string): Promise<void> {

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../common/errors.js";
 import { shorten } from "../../common/wording.js";
+import { retrying } from "../patience.js";
 import type { Context } from "./context.js";
 import type { Octokit } from "./octokit.js";
+import { Watchdog } from "./watchdog.js";
 
 export interface Api {
   repo: Context["repo"];
@@ -13,34 +14,36 @@ export interface Api {
 /** The option that keeps the client from repeating a request by itself. */
 export const NO_RETRY = { request: { retries: 0 } };
 
-export const RETRY_PAUSES_MS = [500, 2000];
-
-export function openApi({ repo, apiUrl }: Context, token: string): Api {
+export function openApi({ repo, apiUrl }: Context, token: string, patienceMs: number): Api {
+  const watchdog = new Watchdog(patienceMs);
   let client: Promise<Octokit> | undefined;
-  const load = async (): Promise<Octokit> => {
-    if (!token) throw Object.assign(new Error("no token"), { status: 401 });
-    return (await import("./octokit.js")).createOctokit(token, apiUrl);
+  return {
+    repo,
+    async client() {
+      if (!token) throw Object.assign(new Error("no token"), { status: 401 });
+      watchdog.check();
+      return (client ??= import("./octokit.js").then(({ createOctokit }) => createOctokit(token, apiUrl, watchdog)));
+    },
   };
-  return { repo, client: () => (client ??= load()) };
 }
 
-/** Retries a write that must not happen twice. GitHub can answer 502 to a request that it has carried out. */
+/** Retries a write that must not happen twice. */
 export async function writeOnce(write: () => Promise<unknown>, hasLanded: () => Promise<boolean>): Promise<void> {
-  for (const pause of RETRY_PAUSES_MS) {
-    try {
-      await write();
-      return;
-    } catch (error) {
-      if ((statusOf(error) ?? 0) < 500) throw error;
-      await sleep(pause);
-      if (await hasLanded()) return;
-    }
-  }
-  await write();
+  await retrying(write, isServerError, hasLanded);
 }
 
-function statusOf(error: unknown): number | undefined {
+/** Octokit gives a failed connection the status 500 too. */
+export function isServerError(error: unknown): boolean {
+  return (statusOf(error) ?? 0) >= 500;
+}
+
+export function statusOf(error: unknown): number | undefined {
   return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : undefined;
+}
+
+/** GraphQL answers with what it has, and null for each field that failed. Octokit throws all the same. */
+export function partialData<T>(error: unknown): Partial<T> | undefined {
+  return error instanceof Error && "data" in error ? ((error.data as Partial<T> | null) ?? undefined) : undefined;
 }
 
 /** Why a request failed and what to do about it. `permission` is what the request needs, as a workflow writes it. */
@@ -50,6 +53,7 @@ export function explainFailure(error: unknown, permission: string): string {
   if (status === 429 || /rate limit/i.test(message)) {
     return "The token has reached GitHub's rate limit. Run the job again later.";
   }
+  if (message.startsWith("GitHub did not answer")) return `${message}. Run the job again.`;
   if (status === 401) return "GitHub did not accept the token. Check the `github-token` input.";
   if (status === 403 && /locked/i.test(message)) return "The conversation is locked. Unlock it and run the job again.";
   if (status === 403 || /not accessible by/i.test(message)) {

@@ -12,6 +12,8 @@ export interface PullRequestEvent {
   labels: string[];
   /** Set when the event is a label being put on, unless a re-run is replaying it. */
   labelled?: { label: string; by: string };
+  /** A label came or went on a pull request that is merged or closed. Nothing is left to decide. */
+  isAfterClosing: boolean;
 }
 
 export type Event =
@@ -38,7 +40,13 @@ interface Payload {
   label?: { name: string };
   sender?: { login: string };
   repository?: { default_branch?: string };
-  pull_request?: { number?: number; head?: { sha?: string }; base?: { ref?: string }; labels?: { name: string }[] };
+  pull_request?: {
+    number?: number;
+    state?: string;
+    head?: { sha?: string };
+    base?: { ref?: string };
+    labels?: { name: string }[];
+  };
   merge_group?: { head_sha?: string; base_sha?: string; head_ref?: string };
   before?: string;
   forced?: boolean;
@@ -88,6 +96,7 @@ function eventOf(name: string, payload: Payload, replayed: boolean): Event {
       privileged: name === "pull_request_target",
       labels: pull?.labels?.map((each) => each.name) ?? [],
       labelled: labelled && label && sender ? { label: label.name, by: sender.login } : undefined,
+      isAfterClosing: pull?.state === "closed" && /^(un)?labeled$/.test(payload.action ?? ""),
     };
   }
   if (name === "merge_group") {

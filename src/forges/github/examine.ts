@@ -5,7 +5,7 @@ import { withRun } from "../../net/run.js";
 import { review } from "../../review.js";
 import type { Tree } from "../../tree/tree.js";
 import { establishAcceptance, type LabelState, readLabels, warnOfUnusedLabel } from "./accept-label.js";
-import { Checkout } from "./checkout.js";
+import { openCheckout } from "./checkout.js";
 import { chooseCommits, type Commits } from "./commits.js";
 import type { Job } from "./job.js";
 import { LineMap } from "./lines.js";
@@ -31,7 +31,7 @@ export async function examine(job: Job): Promise<Examination> {
 
   // A privileged job's clone is of the base branch, and later steps trust it: nothing from a fork goes into it.
   const privileged = event.kind === "pull-request" && event.privileged;
-  const checkout = privileged ? undefined : await Checkout.open(context, inputs.token, runner);
+  const checkout = privileged ? undefined : await openCheckout(context, inputs.token, runner);
   const repository = new Repository(api, checkout, (text) => runner.log(text));
   const commits = await chooseCommits(context, repository, mishaps);
   runner.log(describe(commits, checkout !== undefined));

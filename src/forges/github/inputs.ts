@@ -3,6 +3,7 @@ import { UserError } from "../../common/errors.js";
 import { joinPaths } from "../../common/paths.js";
 import type { Options } from "../../common/options.js";
 import { code } from "../../common/wording.js";
+import { COMMENT_MODES, type CommentMode } from "../comment.js";
 import type { Context } from "./context.js";
 import type { Runner } from "./runner.js";
 
@@ -10,7 +11,7 @@ export interface Inputs {
   token: string;
   /** The `path` input, normalised so that `./live/` and `live` share one comment. */
   scope: string;
-  comment: "auto" | "always" | "never";
+  comment: CommentMode;
   checkRun: boolean;
   suggestions: boolean;
   sarifFile?: string;
@@ -36,7 +37,7 @@ export function readInputs(runner: Runner, { workspace, serverUrl }: Context): I
   return {
     token,
     scope: scopeOf(runner.input("path"), workspace),
-    comment: choice("comment", ["auto", "always", "never"]) ?? "auto",
+    comment: choice("comment", COMMENT_MODES) ?? "auto",
     checkRun: flag("check-run"),
     suggestions: flag("suggestions"),
     sarifFile: sarifFile && path.resolve(workspace, sarifFile),

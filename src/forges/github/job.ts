@@ -1,3 +1,4 @@
+import { patienceMs } from "../patience.js";
 import { type Api, openApi } from "./api.js";
 import { type Context, readContext } from "./context.js";
 import { type Inputs, readInputs } from "./inputs.js";
@@ -16,5 +17,6 @@ export interface Job {
 export function openJob(runner: Runner): Job {
   const context = readContext(runner.env);
   const inputs = readInputs(runner, context);
-  return { runner, context, inputs, api: openApi(context, inputs.token), mishaps: new Mishaps() };
+  const api = openApi(context, inputs.token, patienceMs(runner.env));
+  return { runner, context, inputs, api, mishaps: new Mishaps() };
 }

@@ -4,17 +4,17 @@ import { defaults } from "@actions/github/lib/utils";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
 import Bottleneck from "bottleneck/light.js";
+import type { Watchdog } from "./watchdog.js";
 
 export type Octokit = ReturnType<typeof getOctokit>;
 
-const TIMEOUT_MS = 30_000;
 /** GitHub's default pause after a secondary limit. For a longer one, the verdict should not wait. */
 const LONGEST_WAIT_SECONDS = 60;
 
-export function createOctokit(token: string, baseUrl: string): Octokit {
+export function createOctokit(token: string, baseUrl: string, watchdog: Watchdog): Octokit {
   // The toolkit's fetch honours the runner's proxy settings, but would wait for ever.
   const proxied = defaults.request?.fetch as typeof fetch;
-  const timed: typeof fetch = (url, init) => proxied(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const timed: typeof fetch = (url, init) => watchdog.watch((signal) => proxied(url, { ...init, signal }));
   const waitOnce = (seconds: number, _request: unknown, _client: unknown, retries: number): boolean =>
     seconds <= LONGEST_WAIT_SECONDS && retries === 0;
   const options = {

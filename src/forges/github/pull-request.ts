@@ -1,5 +1,5 @@
 // What GitHub says about a pull request now. The event cannot tell: a re-run replays the old one.
-import type { Api } from "./api.js";
+import { type Api, partialData } from "./api.js";
 
 interface Actor {
   __typename: string;
@@ -11,28 +11,30 @@ export interface PullRequest {
   headBranch: string;
   /** "owner/name". Undefined for a fork that has been deleted. */
   headRepository?: string;
-  labels: string[];
+  /** Undefined if GitHub failed to give them. */
+  labels?: string[];
   /** Oldest first. Only the latest hundred. */
   labelEvents: { label: string; added: boolean; by?: string; at: string }[];
   /** Who the token acts as. */
   viewer: string;
-  comment?: { id: number; body: string; updatedAt: string };
+  /** Ours, oldest first. */
+  comments: { id: number; body: string; updatedAt: string }[];
 }
 
-interface Response {
+/** Any item that GitHub fails to load is null. */
+type Nodes<T> = { nodes: (T | null)[] | null };
+
+interface PullRequestReply {
   viewer: { login: string };
   repository: {
     pullRequest: {
       headRefOid: string;
       headRefName: string;
       headRepository: { nameWithOwner: string } | null;
-      labels: { nodes: { name: string }[] };
-      timelineItems: {
-        nodes: ({ __typename: string; createdAt: string; actor: Actor | null; label: { name: string } } | null)[];
-      };
-      comments?: {
+      labels: Nodes<{ name: string }> | null;
+      timelineItems: Nodes<{ __typename: string; createdAt: string; actor: Actor | null; label: { name: string } }>;
+      comments?: Nodes<{ fullDatabaseId: string; body: string; updatedAt: string; author: Actor | null }> & {
         pageInfo: { hasNextPage: boolean; endCursor: string | null };
-        nodes: { fullDatabaseId: string; body: string; updatedAt: string; author: Actor | null }[];
       };
     };
   };
@@ -56,18 +58,22 @@ const QUERY = `query($owner: String!, $repo: String!, $number: Int!, $comments: 
   }
 }`;
 
-/** With a marker, also finds the comment that starts with it and that this token wrote: anyone can paste a marker. */
+/** With a marker, also finds the comments that start with it and that this token wrote: anyone can paste a marker. */
 export async function readPullRequest(api: Api, number: number, marker?: string): Promise<PullRequest> {
   const octokit = await api.client();
-  const page = (after: string | null): Promise<Response> =>
-    octokit.graphql<Response>(QUERY, { ...api.repo, number, comments: marker !== undefined, after });
+  const page = (after: string | null): Promise<PullRequestReply> =>
+    octokit
+      .graphql<PullRequestReply>(QUERY, { ...api.repo, number, comments: marker !== undefined, after })
+      .catch(whatArrived);
+  const own: PullRequest["comments"] = [];
   for (let after: string | null = null; ;) {
-    const { viewer, repository }: Response = await page(after);
-    const { comments, timelineItems, ...pull } = repository.pullRequest;
-    const own = comments?.nodes.find(
-      ({ body, author }) => marker && body.startsWith(marker) && loginOf(author) === viewer.login,
-    );
-    if (!own && comments?.pageInfo.hasNextPage) {
+    const { viewer, repository }: PullRequestReply = await page(after);
+    const { comments, labels, timelineItems, ...pull } = repository.pullRequest;
+    for (const { fullDatabaseId, body, updatedAt, author } of itemsOf(comments)) {
+      const isOurs = marker && body.startsWith(marker) && loginOf(author) === viewer.login;
+      if (isOurs) own.push({ id: Number(fullDatabaseId), body, updatedAt });
+    }
+    if (comments?.pageInfo.hasNextPage) {
       after = comments.pageInfo.endCursor;
       continue;
     }
@@ -75,19 +81,29 @@ export async function readPullRequest(api: Api, number: number, marker?: string)
       headSha: pull.headRefOid,
       headBranch: pull.headRefName,
       headRepository: pull.headRepository?.nameWithOwner,
-      labels: pull.labels.nodes.map(({ name }) => name),
-      labelEvents: timelineItems.nodes
-        .filter((node) => node !== null)
-        .map(({ __typename, label, actor, createdAt }) => ({
-          label: label.name,
-          added: __typename === "LabeledEvent",
-          by: loginOf(actor),
-          at: createdAt,
-        })),
+      labels: labels?.nodes ? itemsOf(labels).map(({ name }) => name) : undefined,
+      labelEvents: itemsOf(timelineItems).map(({ __typename, label, actor, createdAt }) => ({
+        label: label.name,
+        added: __typename === "LabeledEvent",
+        by: loginOf(actor),
+        at: createdAt,
+      })),
       viewer: viewer.login,
-      comment: own && { id: Number(own.fullDatabaseId), body: own.body, updatedAt: own.updatedAt },
+      comments: own,
     };
   }
+}
+
+/** One field that the token may not read, such as a private fork or an actor, does not spoil the rest. */
+function whatArrived(error: unknown): PullRequestReply {
+  const { viewer, repository } = partialData<PullRequestReply>(error) ?? {};
+  if (viewer && repository?.pullRequest && repository.pullRequest.comments?.nodes !== null)
+    return { viewer, repository };
+  throw error;
+}
+
+function itemsOf<T>(connection: Nodes<T> | null | undefined): T[] {
+  return connection?.nodes?.filter((node) => node !== null) ?? [];
 }
 
 /** GitHub treats label names as the same whatever their case. */

@@ -2,9 +2,9 @@ import { cached } from "../../common/collections.js";
 import { messageOf } from "../../common/errors.js";
 import { inert } from "../../common/wording.js";
 import { Tree } from "../../tree/tree.js";
+import type { Clone } from "../clone.js";
 import { ApiTrees, cannotRead } from "./api-tree.js";
 import type { Api } from "./api.js";
-import type { Checkout } from "./checkout.js";
 
 /** The repository's commits: from git where there is a clone that can get them, else from the API. */
 export class Repository {
@@ -14,7 +14,7 @@ export class Repository {
 
   constructor(
     api: Api,
-    private readonly checkout: Checkout | undefined,
+    private readonly checkout: Clone | undefined,
     private readonly log: (text: string) => void,
   ) {
     this.remote = new ApiTrees(api);
@@ -31,7 +31,7 @@ export class Repository {
     const fetched = await this.checkout.obtain(unknown).then(
       () => true,
       (error: unknown) => {
-        this.log(`Trying the API, because ${inert(messageOf(error))}`);
+        this.log(`Trying the API. ${inert(messageOf(error))}`);
         return false;
       },
     );
@@ -55,7 +55,7 @@ export class Repository {
     return ask().catch((error: unknown) => checkout.mergeBase(branch, sha).catch(() => Promise.reject(error as Error)));
   }
 
-  private async holderOf(sha: string): Promise<Checkout | ApiTrees> {
+  private async holderOf(sha: string): Promise<Clone | ApiTrees> {
     await this.expect([sha]);
     return this.checkout && this.inClone.get(sha) ? this.checkout : this.remote;
   }

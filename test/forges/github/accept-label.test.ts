@@ -2,6 +2,7 @@ import { beforeEach, describe, expect } from "vitest";
 import { findingsOf, test } from "./harness.js";
 import { mergeGroup, pullRequest } from "./mock/events.js";
 import type { MockGitHub } from "./mock/server.js";
+import { NO_COMMIT } from "./mock/state.js";
 import { root, unlockedRoot } from "./samples.js";
 
 const LABEL = "tflockguard-accept";
@@ -110,6 +111,40 @@ test("a run that the label overtook leaves the newer comment alone", async ({ gi
   };
   await run();
   expect(comment.body).toBe(newer);
+});
+
+test.for(["opening", "labelling"])(
+  "when opening and labelling both find no comment, and %s writes first, one is left and it is accepted",
+  async (first, { github, run }) => {
+    const waiting: (() => void)[] = [];
+    github.beforeRequest = (request) =>
+      request === "POST issues/7/comments" ? new Promise<void>((resolve) => waiting.push(resolve)) : undefined;
+    const opening = run();
+    await expect.poll(() => waiting, { timeout: 60_000 }).toHaveLength(1);
+    github.label(LABEL, "reviewer");
+    const labelling = run({ on: pullRequest(github, labelled) });
+    await expect.poll(() => waiting, { timeout: 60_000 }).toHaveLength(2);
+
+    for (const release of first === "opening" ? waiting : waiting.toReversed()) release();
+    expect(await Promise.all([opening, labelling])).toMatchObject([{ warnings: [] }, { warnings: [] }]);
+    expect(github.comments).toMatchObject([{ body: expect.stringContaining("`reviewer` accepted 1 finding") }]);
+  },
+);
+
+test("a label that comes after the merge changes neither the verdict nor the comment", async ({ github, run }) => {
+  github.label(LABEL, "reviewer");
+  await run();
+  const { body } = github.comments[0]!;
+  const before = github.origin.tip("feature")!;
+  github.activity.push({ ref: "refs/heads/feature", before, after: NO_COMMIT, timestamp: github.now() });
+  github.label("released", "lead");
+  const on = pullRequest(github, { ...labelled, label: { name: "released" } });
+  Object.assign(on.payload.pull_request, { state: "closed" });
+  expect(await run({ on })).toMatchObject({ status: 0, warnings: [] });
+
+  github.unlabel(LABEL, "lead");
+  await run({ on });
+  expect(github.comments).toMatchObject([{ body }]);
 });
 
 describe("it accepts nothing, and the warning says what to do, when", () => {

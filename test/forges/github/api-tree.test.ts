@@ -38,6 +38,17 @@ test("1,200 files take a few requests out of the hour's thousand", async ({ gith
   expect(github.requests.length).toBeLessThan(20);
 });
 
+test.for([
+  { blobsPerQuery: 30, byRest: 0 },
+  { blobsPerQuery: 0, byRest: 42 },
+])("when queries for over $blobsPerQuery blobs time out, the files still arrive", async (limits, { github, run }) => {
+  github.blobsPerQuery = limits.blobsPerQuery;
+  github.push("main", many(40, distinct));
+  github.push("feature", unlockedRoot("live/ours"));
+  expect(findingsOf(await run({ checkout: false }))).toEqual(OURS);
+  expect(github.requests.filter((request) => request.includes("git/blobs"))).toHaveLength(limits.byRest);
+});
+
 test("a truncated listing is completed, and what the trees share is listed once", async ({ github, run }) => {
   github.treeLimit = 20;
   github.push("main", { ...many(4, distinct, "a/r"), ...many(4, distinct, "b/r") });

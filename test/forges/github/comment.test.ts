@@ -1,5 +1,5 @@
 import { describe, expect } from "vitest";
-import { commentMarker } from "../../../src/forges/github/comment.js";
+import { commentMarker } from "../../../src/forges/comment.js";
 import { test } from "./harness.js";
 import { pullRequest } from "./mock/events.js";
 import { BOT } from "./mock/state.js";
@@ -59,7 +59,7 @@ test("it is found on a later page, past other people's copies of the marker", as
   expect(ours.body).toContain("1 problem blocks");
 });
 
-test("an upgrade in 300 roots is one row, and costs three API calls", async ({ github, run }) => {
+test("an upgrade in 300 roots is one row, and costs four API calls", async ({ github, run }) => {
   github.push("main", many(300, root));
   github.push(
     "feature",
@@ -67,7 +67,7 @@ test("an upgrade in 300 roots is one row, and costs three API calls", async ({ g
   );
   await run();
   expect(github.comments[0]!.body.match(/^\| acme\/widget .*/gm)).toEqual([expect.stringContaining("and 299 more")]);
-  expect(github.requests).toHaveLength(3);
+  expect(github.requests).toHaveLength(4);
 });
 
 test("a report too long for a comment is cut, and whole in the job summary", async ({ github, run }) => {
@@ -98,6 +98,25 @@ test("a superseded run leaves the newer run's comment alone", async ({ github, r
   expect(github.comments).toMatchObject([{ body }]);
 });
 
+test("of two comments that an earlier release left, the older is kept up to date", async ({ github, run }) => {
+  const { id } = github.comment(BOT, `${MARKER}\nfirst`);
+  github.comment(BOT, `${MARKER}\nsecond`);
+  github.push("feature", unlockedRoot("live/new"));
+  await run();
+  expect(github.comments).toMatchObject([{ id, body: expect.stringContaining("live/new") }]);
+});
+
+test.for(["headRepository", "actor", "labels"] as const)(
+  "an error in the field %s does not cost the comment",
+  async (field, { github, run }) => {
+    github.push("feature", unlockedRoot("live/new"));
+    github.label("bug", "reviewer");
+    github.failingFields = [field];
+    expect((await run()).warnings).toEqual([]);
+    expect(github.comments).toHaveLength(1);
+  },
+);
+
 test("a run that cannot finish withdraws the earlier verdict", async ({ github, run }) => {
   github.push("feature", root("live/app", "1.3.0"));
   await run();
@@ -106,7 +125,7 @@ test("a run that cannot finish withdraws the earlier verdict", async ({ github, 
   expect(github.comments).toMatchObject([{ body: expect.stringMatching(/could not run[^]*lock-files/) }]);
 });
 
-describe("trouble with the API costs the comment and gives one warning", () => {
+describe.concurrent("trouble with the API costs the comment and gives one warning", () => {
   const everything = { with: { "check-run": "true" } };
 
   test.for([
@@ -149,7 +168,7 @@ describe("trouble with the API costs the comment and gives one warning", () => {
   });
 });
 
-test.for([
+test.concurrent.for([
   { on: /graphql/, status: 502 },
   { on: /comments/, status: 502 },
   { on: /comments/, status: 502, tookEffect: true },

@@ -26,7 +26,7 @@ describe.for([true, false])("with persist-credentials: %s", (persistCredentials)
     const step = await runBuilt({ checkout });
     expect(findingsOf(step)).toEqual(OURS);
     expect(step.status).toBe(1);
-    expect(github.requests).toEqual(["POST graphql", "POST graphql", "POST issues/7/comments"]);
+    expect(github.requests).toEqual(["POST graphql", "POST graphql", "POST issues/7/comments", "POST graphql"]);
 
     const secret = GIT_AUTHORIZATION.split(" ")[1]!;
     expect(step.log.replace(`::add-mask::${secret}`, "")).not.toContain(secret);
@@ -55,7 +55,7 @@ describe.for([true, false])("with persist-credentials: %s", (persistCredentials)
     const step = await run({ checkout: { ...checkout, sparse: "docs" } });
     expect(findingsOf(step)).toEqual(OURS);
     expect(github.gitRequests).toBeLessThan(20);
-    expect(github.requests).toHaveLength(3);
+    expect(github.requests).toHaveLength(4);
   });
 });
 
@@ -144,7 +144,7 @@ test("a fetch is retried, and the API stands in when git cannot fetch at all", a
   const [first, second] = [await checkOut(github, on.sha), await checkOut(github, on.sha)];
   github.faults = [{ on: /GIT/, status: 503, times: 1 }];
   expect(findingsOf(await run({ on, checkout: first }))).toEqual(OURS);
-  expect(github.requests).toHaveLength(3);
+  expect(github.requests).toHaveLength(4);
 
   github.faults = [{ on: /GIT/, status: 403 }];
   expect(findingsOf(await run({ on, checkout: second }))).toEqual(OURS);

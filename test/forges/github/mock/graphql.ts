@@ -1,6 +1,7 @@
 // Queries run against GitHub's published schema, so a field that GitHub lacks fails here too.
 import { readFileSync } from "node:fs";
 import { buildSchema, graphql, type GraphQLSchema } from "graphql";
+import type { Reply } from "./rest.js";
 import { BOT, NUMBER, type State } from "./state.js";
 
 const SCHEMA_FILE = new URL("../../../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
@@ -8,9 +9,12 @@ const MAX_TEXT_BYTES = 512_000;
 
 let schema: GraphQLSchema | undefined;
 
-export async function answerQuery(state: State, body: { query: string; variables: object }): Promise<unknown> {
+export async function answerQuery(state: State, body: { query: string; variables: object }): Promise<Reply> {
+  const ids = body.query.match(/\b[0-9a-f]{40}\b/g) ?? [];
+  if (ids.length > state.blobsPerQuery)
+    return { status: 502, body: { message: "This may be the result of a timeout" } };
   schema ??= buildSchema(readFileSync(SCHEMA_FILE, "utf8"), { assumeValid: true });
-  const blobs = readBlobs(state, body.query.match(/\b[0-9a-f]{40}\b/g) ?? []);
+  const blobs = readBlobs(state, ids);
   const rootValue = {
     viewer: { login: BOT },
     repository: {
@@ -22,21 +26,26 @@ export async function answerQuery(state: State, body: { query: string; variables
       },
     },
   };
-  return graphql({ schema, rootValue, source: body.query, variableValues: { ...body.variables } });
+  return {
+    status: 200,
+    body: await graphql({ schema, rootValue, source: body.query, variableValues: { ...body.variables } }),
+  };
 }
 
 function pullRequest(state: State): object {
+  const unlessFailing = (field: State["failingFields"][number], value: unknown) =>
+    state.failingFields.includes(field) ? new Error("Resource not accessible by integration") : value;
   return {
     headRefOid: state.origin.tip("feature"),
     headRefName: "feature",
-    headRepository: { nameWithOwner: "acme/infra" },
-    labels: connection(state.labels.map((name) => ({ name }))),
+    headRepository: unlessFailing("headRepository", { nameWithOwner: "acme/infra" }),
+    labels: unlessFailing("labels", connection(state.labels.map((name) => ({ name })))),
     timelineItems: connection(
       state.labelEvents.map((event) => ({
         __typename: event.type,
         createdAt: event.at,
         label: { name: event.name },
-        actor: actor(event.actor),
+        actor: unlessFailing("actor", actor(event.actor)),
       })),
     ),
     comments: connection(

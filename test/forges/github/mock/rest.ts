@@ -52,6 +52,10 @@ const ROUTES: Record<string, Handler> = {
       ? tooLong
       : ok(Object.assign(comment, { body: body.body, updatedAt: state.now() }));
   },
+  "DELETE issues/comments/(\\d+)": (state, { id }) => {
+    const index = state.comments.findIndex((each) => each.id === Number(id));
+    return index < 0 ? refuse(404, "Not Found") : ok(state.comments.splice(index, 1));
+  },
 
   "GET pulls/7/files": (state, { url }) => page(changedFiles(state).slice(0, 3000), url),
   "GET pulls/7/comments": (state, { url }) => page(state.reviewComments, url),

@@ -15,7 +15,8 @@ export const GIT_AUTHORIZATION = `basic ${Buffer.from(`x-access-token:${TOKEN}`)
 export interface Fault {
   /** Tested against "METHOD route", such as "POST graphql", "POST issues/7/comments" or "GIT". */
   on: RegExp;
-  status: number;
+  /** With "silence" there is never an answer. */
+  status: number | "silence";
   message?: string;
   headers?: Record<string, string>;
   times?: number;
@@ -29,6 +30,8 @@ export class MockGitHub extends State {
   requests: string[] = [];
   gitRequests = 0;
   faults: Fault[] = [];
+  /** Each API request waits for this. */
+  beforeRequest?: (request: string) => Promise<unknown> | undefined;
   /** Called after each API request has been answered. */
   afterRequest?: (request: string) => void;
   /** Serves the API under /api/v3 and /api/graphql, as GitHub Enterprise Server does. */
@@ -76,9 +79,11 @@ export class MockGitHub extends State {
     const route = address === this.graphqlUrl ? "graphql" : address.replace(`${this.apiUrl}/repos/acme/infra/`, "");
     const name = `${request.method} ${route}`;
     this.requests.push(name);
+    await this.beforeRequest?.(name);
     const fault = this.takeFault(name);
+    if (fault?.status === "silence") return;
     let reply = !fault || fault.tookEffect ? await this.answer(request, route, url, body) : undefined;
-    if (fault) reply = { ...fault, body: { message: fault.message ?? "Server Error" } };
+    if (fault) reply = { ...fault, status: fault.status, body: { message: fault.message ?? "Server Error" } };
     const headers = { "content-type": "application/json; charset=utf-8", ...reply?.headers };
     this.afterRequest?.(name);
     response.writeHead(reply!.status, headers).end(JSON.stringify(reply!.body));
@@ -96,7 +101,7 @@ export class MockGitHub extends State {
         : { status: 403, headers, body: { message } };
     }
     const body = bytes.length ? JSON.parse(bytes.toString()) : undefined;
-    if (route === "graphql") return { status: 200, body: await answerQuery(this, body) };
+    if (route === "graphql") return answerQuery(this, body);
     return answerRest(this, request.method ?? "GET", route, url, body);
   }
 
@@ -104,6 +109,7 @@ export class MockGitHub extends State {
     this.gitRequests++;
     const [authorization, duplicate] = request.headersDistinct.authorization ?? [];
     const status = duplicate ? 400 : authorization !== GIT_AUTHORIZATION ? 401 : this.takeFault("GIT")?.status;
+    if (status === "silence") return;
     if (status) response.writeHead(status).end();
     else this.origin.serve(request, url, body, response);
   }

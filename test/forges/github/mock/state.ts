@@ -51,6 +51,12 @@ export class State {
   treeLimit = 100_000;
   /** How far the server's clock moves between two happenings. */
   secondsPerTick = 60;
+  /** Fields of a GraphQL answer that fail, while the rest arrives. */
+  failingFields: ("headRepository" | "labels" | "actor")[] = [];
+  /** A query for more blobs than this runs out of time. */
+  blobsPerQuery = Infinity;
+  /** Real ids no longer fit the 32 bits of GraphQL's `databaseId`. */
+  private nextCommentId = 3_000_000_000;
   private clock = Date.UTC(2026, 0, 1);
 
   constructor(readonly origin: Origin) {}
@@ -68,8 +74,7 @@ export class State {
   }
 
   comment(author: string, body: string): Comment {
-    // Real ids no longer fit the 32 bits of GraphQL's `databaseId`.
-    const comment = { id: 3_000_000_000 + this.comments.length, author, body, updatedAt: this.now() };
+    const comment = { id: this.nextCommentId++, author, body, updatedAt: this.now() };
     this.comments.push(comment);
     return comment;
   }
