@@ -2,7 +2,7 @@
 import semver from "semver";
 import { groupBy, unique } from "../../src/common/collections.js";
 
-export interface Entry {
+export interface CatalogueEntry {
   /** `namespace/type` */
   provider: string;
   /** The oldest release of interest. For the small providers, the first that speaks plugin protocol 5. */
@@ -11,7 +11,7 @@ export interface Entry {
   large?: true;
 }
 
-export const CATALOGUE: Entry[] = [
+export const CATALOGUE: CatalogueEntry[] = [
   { provider: "hashicorp/aws", from: "3.0.0", large: true },
   { provider: "hashicorp/azurerm", from: "1.44.0", large: true },
   { provider: "hashicorp/google", from: "4.0.0", large: true },
@@ -30,12 +30,12 @@ export function typeOf(provider: string): string {
 }
 
 /** Stable releases from the entry's oldest on, ascending. */
-export function eligible({ from }: Entry, available: string[]): string[] {
+export function eligible({ from }: CatalogueEntry, available: string[]): string[] {
   return semver.sort(unique(available).filter((v) => semver.valid(v) && !semver.prerelease(v) && semver.gte(v, from)));
 }
 
 /** The first and last release of each major, and the last patch of each minor that is due. */
-export function selectVersions(entry: Entry, available: string[]): string[] {
+export function selectVersions(entry: CatalogueEntry, available: string[]): string[] {
   const majors = [...groupBy(eligible(entry, available), (version) => semver.major(version)).values()];
   const chosen = majors.flatMap((releases, index) => {
     const minors = [...groupBy(releases, (v) => semver.minor(v)).values()].map(

@@ -3,17 +3,17 @@ import semver from "semver";
 import { unique } from "../../src/common/collections.js";
 import type { Field, Fields, TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
 import { convertDefault, earlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
-import type { Release } from "./store.js";
+import type { ProbedRelease } from "./store.js";
 
 function fieldAt({ fields }: TypeFacts, path: string): Field | undefined {
   return path.split(".").reduce<Field | undefined>((field, name) => field?.fields?.[name], { shape: "object", fields });
 }
 
 /** Types with a moved default that was not yet known when the release was probed, so its force-new flag is untested. */
-export function staleTypes(release: Release, earlier: Release[]): TypeKey[] {
+export function staleTypes(release: ProbedRelease, earlier: ProbedRelease[]): TypeKey[] {
   const basis = earlier.filter(({ version }) => release.basis.includes(version));
   if (basis.length === earlier.length) return [];
-  const moves = (key: TypeKey, facts: TypeFacts, from: Release[]): string[] =>
+  const moves = (key: TypeKey, facts: TypeFacts, from: ProbedRelease[]): string[] =>
     Object.entries(earlierDefaults(from.map(({ types }) => types.get(key)))).flatMap(([path, values]) => {
       const field = fieldAt(facts, path);
       const moved = values.filter((value) => field && convertDefault(value, field) !== undefined);
@@ -37,7 +37,7 @@ function disturbs(before: Fields, after: Fields): boolean {
 }
 
 /** How many types change between two releases in a way that a review would report. */
-export function disturbedTypes(before: Release, after: Release): number {
+export function disturbedTypes(before: ProbedRelease, after: ProbedRelease): number {
   return [...before.types].filter(([key, old]) => {
     const next = after.types.get(key);
     return !next || disturbs(old.fields, next.fields);
@@ -45,7 +45,7 @@ export function disturbedTypes(before: Release, after: Release): number {
 }
 
 /** The release in the middle of the gap where most is uncertain: changed types times unprobed releases. */
-export function bestExtra(releases: Release[], candidates: string[]): string | undefined {
+export function bestExtra(releases: ProbedRelease[], candidates: string[]): string | undefined {
   let best: { version?: string; score: number } = { score: 0 };
   releases.forEach((after, index) => {
     const before = releases[index - 1];

@@ -8,7 +8,7 @@ import type { EarlierDefaults } from "../../src/providers/probe/earlier-defaults
 import { probeProvider } from "../../src/providers/probe/probe.js";
 import { packTypes, unpackTypes } from "./store.js";
 
-export interface Job {
+export interface ProbeJob {
   binary: string;
   providerType: string;
   types?: TypeKey[];
@@ -19,7 +19,7 @@ export interface Job {
 }
 
 const [jobFile = "", resultFile = ""] = process.argv.slice(2);
-const { binary, earlier, planned, ...job } = JSON.parse(readFileSync(jobFile, "utf8")) as Job;
+const { binary, earlier, planned, ...job } = JSON.parse(readFileSync(jobFile, "utf8")) as ProbeJob;
 const known = unpackTypes(planned);
 const types = await probeProvider(binary, {
   ...job,

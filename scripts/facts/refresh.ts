@@ -14,9 +14,9 @@ import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
 import { cleanupOnExit } from "../../src/common/cleanup.js";
 import { earlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
 import { listsIn } from "../../src/providers/probe/printed-lists.js";
-import { CATALOGUE, eligible, type Entry, selectVersions, typeOf } from "./catalogue.js";
+import { CATALOGUE, eligible, type CatalogueEntry, selectVersions, typeOf } from "./catalogue.js";
 import { bestExtra, staleTypes } from "./differences.js";
-import type { Job } from "./probe-build.js";
+import type { ProbeJob } from "./probe-build.js";
 import { openSource } from "./source.js";
 import { packTypes, Store, unpackTypes } from "./store.js";
 import { writeBundle } from "./write-bundle.js";
@@ -36,7 +36,7 @@ const { values: flags, positionals } = parseArgs({
 });
 const source = openSource(flags.source);
 
-async function runProbe(job: Job, directory: string): Promise<Shard> {
+async function runProbe(job: ProbeJob, directory: string): Promise<Shard> {
   const [jobFile, resultFile] = [path.join(directory, "job.json"), path.join(directory, "result.json")];
   writeFileSync(jobFile, JSON.stringify(job));
   const script = packageFile("scripts", "facts", "probe-build.ts");
@@ -78,7 +78,7 @@ async function probeRelease(provider: string, store: Store, version: string, onl
   }
 }
 
-async function refresh(entry: Entry): Promise<void> {
+async function refresh(entry: CatalogueEntry): Promise<void> {
   const { provider } = entry;
   const bundle = path.join(flags.out, provider);
   const store = new Store(flags.fresh ? undefined : bundle, path.join(flags.cache, provider));

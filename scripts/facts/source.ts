@@ -6,7 +6,7 @@ import { PLATFORM, unpackBinary } from "../../src/registry/packages.js";
 import { typeOf } from "./catalogue.js";
 import { conda } from "./conda.js";
 
-export interface Source {
+export interface BuildSource {
   /** `provider` is `namespace/type`. */
   versions(provider: string): Promise<string[]>;
   /** Puts the build somewhere under `directory`, and returns the path of its binary. */
@@ -14,7 +14,7 @@ export interface Source {
 }
 
 /** `conda-forge`, or the host of a provider registry. */
-export function openSource(name: string): Source {
+export function openSource(name: string): BuildSource {
   if (name === "conda-forge") return conda;
   const options = { registryHosts: [name] };
   return {

@@ -6,7 +6,7 @@ import { openBundle, type Shard } from "../../src/providers/facts/bundled.js";
 import { packHistory, unpackHistory } from "../../src/providers/facts/packing.js";
 import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
 
-export interface Release {
+export interface ProbedRelease {
   version: string;
   types: Map<TypeKey, TypeFacts>;
   /** The earlier releases whose defaults its force-new flags were tested against. */
@@ -28,7 +28,7 @@ function present(entries: [TypeKey, TypeFacts | null | undefined][]): Map<TypeKe
 }
 
 export class Store {
-  readonly #releases = new Map<string, Release>();
+  readonly #releases = new Map<string, ProbedRelease>();
 
   constructor(
     bundleDirectory: string | undefined,
@@ -43,21 +43,21 @@ export class Store {
     for (const file of existsSync(cacheDirectory) ? readdirSync(cacheDirectory) : []) {
       if (!file.endsWith(".json")) continue;
       const text = readFileSync(path.join(cacheDirectory, file), "utf8");
-      const saved = JSON.parse(text) as Omit<Release, "types"> & { types: Shard };
+      const saved = JSON.parse(text) as Omit<ProbedRelease, "types"> & { types: Shard };
       this.#releases.set(saved.version, { ...saved, types: unpackTypes(saved.types) });
     }
   }
 
   /** Ascending. */
-  get releases(): Release[] {
+  get releases(): ProbedRelease[] {
     return [...this.#releases.values()].sort((a, b) => semver.compare(a.version, b.version));
   }
 
-  get(version: string): Release | undefined {
+  get(version: string): ProbedRelease | undefined {
     return this.#releases.get(version);
   }
 
-  before(version: string): Release[] {
+  before(version: string): ProbedRelease[] {
     return this.releases.filter((release) => semver.lt(release.version, version));
   }
 
@@ -70,7 +70,7 @@ export class Store {
     return path.join(this.cacheDirectory, `${version}.json`);
   }
 
-  save(release: Release): void {
+  save(release: ProbedRelease): void {
     const file = this.#fileOf(release.version);
     mkdirSync(this.cacheDirectory, { recursive: true });
     writeFileSync(`${file}.part`, JSON.stringify({ ...release, types: packTypes(release.types) }));

@@ -5,12 +5,16 @@ import { brotliCompressSync } from "node:zlib";
 import { byText, unique } from "../../src/common/collections.js";
 import { BUNDLE_FORMAT, type BundleIndex, type Shard, shardFile } from "../../src/providers/facts/bundled.js";
 import { packHistory } from "../../src/providers/facts/packing.js";
-import type { Release } from "./store.js";
+import type { ProbedRelease } from "./store.js";
 
 /** Before compression. Larger shards compress better, and smaller ones load faster. */
 const SHARD_BYTES = 256 * 1024;
 
-export function writeBundle(directory: string, releases: Omit<Release, "basis">[], shardBytes = SHARD_BYTES): void {
+export function writeBundle(
+  directory: string,
+  releases: Omit<ProbedRelease, "basis">[],
+  shardBytes = SHARD_BYTES,
+): void {
   const index: BundleIndex = { format: BUNDLE_FORMAT, versions: releases.map(({ version }) => version), shards: [] };
   const shards: Shard[] = [];
   let shard: Shard = {};

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { selectVersions } from "../../scripts/facts/catalogue.js";
 import { bestExtra } from "../../scripts/facts/differences.js";
-import type { Release } from "../../scripts/facts/store.js";
+import type { ProbedRelease } from "../../scripts/facts/store.js";
 import { packageFile } from "../../src/common/package.js";
 import { openBundle } from "../../src/providers/facts/bundled.js";
 import type { Fields } from "../../src/providers/facts/types.js";
@@ -28,7 +28,7 @@ test("large providers get each major's ends and every tenth minor of the newest 
 });
 
 test("extra releases go where a fact changes, and not where fields are only added", () => {
-  const release = (version: string, fields: Fields): Release => ({
+  const release = (version: string, fields: Fields): ProbedRelease => ({
     version,
     basis: [],
     types: new Map([["resource.a", { fields }]]),

@@ -86,7 +86,7 @@ export interface GivenBlock {
 }
 
 /** An error that the new release's validation raises, and the old one's does not. */
-export interface Rejection {
+export interface NewRejection {
   /** Dotted, without indexes: what is blamed, and then what else the message names. Empty if it names nothing. */
   paths: string[];
   /** The provider's own words on one line, shortened. Untrusted, and it may quote a value. */

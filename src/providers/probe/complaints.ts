@@ -2,7 +2,7 @@
 // arguments that they blame, because they reword their messages.
 import { unique } from "../../common/collections.js";
 import { inert, shorten } from "../../common/wording.js";
-import type { Rejection } from "../facts/types.js";
+import type { NewRejection } from "../facts/types.js";
 import type { EncodedBlock } from "./given.js";
 import { covers, withoutIndexes } from "./layout.js";
 import { printedList } from "./printed-lists.js";
@@ -17,7 +17,7 @@ const OF_THE_PROBE =
 const ELEMENT = /\[Value\(.*?\)\](?=[.\s]|$)|(?<=\w)\["[^"]*"\]/gs;
 const NAME = /[a-z_][a-z0-9_]*(?:\.[a-z0-9_]+|\[\d+\])*/g;
 
-export interface Complaint extends Rejection {
+export interface Complaint extends NewRejection {
   /** The provider gave no path, so `paths` are only words of its message. */
   isVague?: true;
   /** It may not be raised with the values, or the environment, that Terraform has. */
@@ -46,8 +46,8 @@ export function complaintsOf(
 }
 
 /** A rule about several arguments is reported for each of them, and is one rejection. */
-export function newRejections(before: Complaint[], after: Complaint[]): Rejection[] {
-  const found = new Map<string, Rejection>();
+export function newRejections(before: Complaint[], after: Complaint[]): NewRejection[] {
+  const found = new Map<string, NewRejection>();
   for (const { paths, message, isVague, isDoubtful } of after) {
     const overlaps = (old: Complaint): boolean =>
       old.paths.some((one) => paths.some((other) => covers(one, other) || covers(other, one)));

@@ -1,14 +1,14 @@
 // Finds a configuration, as small as possible, whose creation the provider agrees to plan.
-import { build, type Layout, withoutIndexes } from "./layout.js";
+import { build, type SampleLayout, withoutIndexes } from "./layout.js";
 import type { Objection } from "./protocol.js";
 import { sample, UNKNOWN } from "./samples.js";
 import type { Node } from "./schema.js";
-import type { Plan, PlanInput } from "./session.js";
+import type { ProviderPlan, PlanInput } from "./session.js";
 
 /** The provider, asked about one type. */
 export interface Planner {
   /** It returns nothing when the provider refuses. */
-  plan(input: PlanInput): Promise<Plan | undefined>;
+  plan(input: PlanInput): Promise<ProviderPlan | undefined>;
   /** It returns nothing when the provider fails. */
   validate(config: unknown): Promise<Objection[] | undefined>;
   /** Why it last refused. */
@@ -17,14 +17,14 @@ export interface Planner {
 
 export type Config = ReadonlyMap<Node, unknown>;
 
-export interface Creation extends Plan {
-  layout: Layout;
+export interface Creation extends ProviderPlan {
+  layout: SampleLayout;
   config: Config;
 }
 
 const MAX_ROUNDS = 3;
 
-export async function create(planner: Planner, layout: Layout, config: Config): Promise<Creation | undefined> {
+export async function create(planner: Planner, layout: SampleLayout, config: Config): Promise<Creation | undefined> {
   const object = build(layout, config);
   const result = await planner.plan({ prior: null, proposed: object, config: object });
   return result && { ...result, layout, config };
@@ -35,7 +35,7 @@ export function asUnknown(config: Config): Config {
   return new Map([...config.keys()].map((node) => [node, UNKNOWN]));
 }
 
-export function requiredSamples({ leaves }: Layout): Map<Node, unknown> {
+export function requiredSamples({ leaves }: SampleLayout): Map<Node, unknown> {
   const config = new Map<Node, unknown>();
   for (const { node } of leaves) {
     if (node.field.required && node.type) config.set(node, sample(node.name, node.type, 1));
@@ -44,7 +44,11 @@ export function requiredSamples({ leaves }: Layout): Map<Node, unknown> {
 }
 
 /** With `insist`, it also sets optional arguments that the provider asks for, which hides their defaults. */
-export async function planCreation(planner: Planner, layout: Layout, insist: boolean): Promise<Creation | undefined> {
+export async function planCreation(
+  planner: Planner,
+  layout: SampleLayout,
+  insist: boolean,
+): Promise<Creation | undefined> {
   const config = requiredSamples(layout);
   let creation = await create(planner, layout, config);
   if (!creation && (await pickChoices(planner, layout, config))) creation = await create(planner, layout, config);
@@ -60,7 +64,7 @@ export async function planCreation(planner: Planner, layout: Layout, insist: boo
 }
 
 /** Validation lists what an enumerated argument accepts. Takes the first of each, and says whether there was any. */
-async function pickChoices(planner: Planner, layout: Layout, config: Map<Node, unknown>): Promise<boolean> {
+async function pickChoices(planner: Planner, layout: SampleLayout, config: Map<Node, unknown>): Promise<boolean> {
   let picked = false;
   for (const { path: given, text } of (await planner.validate(build(layout, config))) ?? []) {
     const choice = /(?:one of|valid values):? \[(?:"([^"]+)"|([^\s\]",]+))/i.exec(text);
@@ -75,7 +79,7 @@ async function pickChoices(planner: Planner, layout: Layout, config: Map<Node, u
 }
 
 /** From "handler and runtime must be set when …", sets `handler` and `runtime`. Says whether it set any. */
-function setDemanded(objection: string, layout: Layout, config: Map<Node, unknown>): boolean {
+function setDemanded(objection: string, layout: SampleLayout, config: Map<Node, unknown>): boolean {
   const words = new Set(objection.replace(/ when .*|Path: .*/g, "").match(/\w+/g));
   const demanded = layout.leaves.filter(
     ({ node }) => words.has(node.name) && node.name !== "id" && !node.field.readOnly && !config.has(node),

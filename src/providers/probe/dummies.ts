@@ -1,9 +1,13 @@
 // The made-up surroundings that a provider runs in.
+import { type DeadEnd, DUMMY_UUID } from "./dead-end.js";
 import type { Surroundings } from "./plugin.js";
 import { DUMMY_AWS_REGION, MARKER } from "./samples.js";
 
-export function dummySurroundings(type: string, deadEnd: string): Surroundings {
-  return { env: dummyEnvironment(deadEnd), files: type === "helm" ? dummyCharts() : {} };
+const CERTIFICATE_FILE = "dead-end.pem";
+
+export function dummySurroundings(type: string, { host, certificate }: DeadEnd): Surroundings {
+  const files = { [CERTIFICATE_FILE]: certificate, ...(type === "helm" && dummyCharts()) };
+  return { env: dummyEnvironment(host), files };
 }
 
 /** helm plans a release only if it can load the chart, so the samples for `chart` name local ones. */
@@ -19,6 +23,9 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
   return {
     HTTP_PROXY: `http://${deadEnd}`,
     HTTPS_PROXY: `http://${deadEnd}`,
+    // Go reads these on Linux. Elsewhere azurerm does not trust the dead end, and stays unconfigured.
+    SSL_CERT_FILE: CERTIFICATE_FILE,
+    SSL_CERT_DIR: ".",
     GCE_METADATA_HOST: deadEnd,
     AWS_EC2_METADATA_DISABLED: "true",
     ARM_PROVIDER_ENHANCED_VALIDATION: "false",
@@ -29,13 +36,15 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
     TF_LOG_SDK_HELPER_SCHEMA: "off",
     TF_LOG_SDK_MUX: "off",
     GOGC: "400",
+    // Near this, Go collects as often as it must. The AWS provider would otherwise take gigabytes.
+    GOMEMLIMIT: "400MiB",
   };
 }
 
 /**
  * The provider block for those whose plan hooks need one; names that a version lacks are ignored, and a block's name
  * writes that block. Others stay unconfigured, since an empty block makes many dial a default address. No setting here
- * may make a provider look for credentials or a metadata service, which rules out azurerm: it wants a token.
+ * may make a provider look for credentials or a metadata service.
  */
 export function dummyConfiguration(type: string, deadEnd: string): Record<string, unknown> | undefined {
   switch (type) {
@@ -53,6 +62,18 @@ export function dummyConfiguration(type: string, deadEnd: string): Record<string
     case "google":
     case "google-beta":
       return { access_token: MARKER, project: MARKER, region: `${MARKER}-region1`, zone: `${MARKER}-region1-a` };
+    case "azurerm":
+      return {
+        features: {},
+        environment: "public",
+        subscription_id: DUMMY_UUID,
+        tenant_id: DUMMY_UUID,
+        client_id: DUMMY_UUID,
+        client_secret: MARKER,
+        use_cli: false,
+        skip_credentials_validation: true,
+        skip_provider_registration: true,
+      };
     case "helm":
       return { kubernetes: {}, "kubernetes.host": `http://${deadEnd}`, "kubernetes.load_config_file": false };
     default:

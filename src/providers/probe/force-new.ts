@@ -6,7 +6,7 @@ import { convertDefault } from "./earlier-defaults.js";
 import { build, covers, type Leaf, read } from "./layout.js";
 import { holdsUnknown, sample } from "./samples.js";
 import type { Node } from "./schema.js";
-import type { Plan } from "./session.js";
+import type { ProviderPlan } from "./session.js";
 
 /** One argument goes from `before`, in the state, to `after`, in the configuration. Without `after` it is as created. */
 interface Move {
@@ -112,7 +112,7 @@ function inventMove(leaf: Leaf, creation: Creation): Move | undefined {
 function updater(
   planner: Planner,
   { layout, config, planned }: Creation,
-): (moves: Move[]) => Promise<Plan | undefined> {
+): (moves: Move[]) => Promise<ProviderPlan | undefined> {
   const state = new Map<Node, unknown>();
   for (const leaf of layout.leaves) {
     const { node } = leaf;

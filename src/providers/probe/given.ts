@@ -3,7 +3,7 @@
 // https://github.com/hashicorp/terraform/blob/main/docs/plugin-protocol/object-wire-format.md
 import { type Given, type GivenValue, UNKNOWN_VALUE } from "../facts/types.js";
 import { holdsUnknown, UNKNOWN } from "./samples.js";
-import type { Node, ValueType } from "./schema.js";
+import type { Node, WireType } from "./schema.js";
 
 /** In a provider block, a validator may open the file that one of these names, or quote the secret that it holds. */
 const CREDENTIAL = /credential|token|secret|password|key|cert|file|path|profile/;
@@ -67,7 +67,7 @@ export function encodeGiven(nodes: Node[], given: Given, isProvider: boolean): E
   return { config: body(nodes, given, ""), paths };
 }
 
-function converted(value: GivenValue, type: ValueType): unknown {
+function converted(value: GivenValue, type: WireType): unknown {
   if (value === null) return null;
   if (value === UNKNOWN_VALUE) return UNKNOWN;
   if (type === "bool") return BOOLEANS.get(value) ?? UNKNOWN;
@@ -121,7 +121,7 @@ export function canonical(data: unknown): string {
   return `{${entries.sort().join()}}`;
 }
 
-function typeOf(value: GivenValue): ValueType {
+function typeOf(value: GivenValue): WireType {
   if (Array.isArray(value)) return ["tuple", value.map(typeOf)];
   if (isMembers(value))
     return ["object", Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typeOf(item)]))];

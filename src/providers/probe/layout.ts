@@ -15,7 +15,7 @@ export interface Leaf {
   parents: Node[];
 }
 
-export interface Layout {
+export interface SampleLayout {
   nodes: Node[];
   written: Set<Node>;
   /** The attributes of the top level and of the written blocks. */
@@ -45,7 +45,7 @@ export function isRecursive(blocks: Node[]): boolean {
 }
 
 /** Writes the required blocks, and the `chosen` ones with all that they hold down to `maxDepth`. */
-export function layOut(nodes: Node[], chosen: Node[], maxDepth = Infinity): Layout {
+export function layOut(nodes: Node[], chosen: Node[], maxDepth = Infinity): SampleLayout {
   const written = new Set<Node>();
   const most = isRecursive(chosen) ? MAX_RECURSIVE_BLOCKS : MAX_BLOCKS;
   let level = chosen;
@@ -57,11 +57,11 @@ export function layOut(nodes: Node[], chosen: Node[], maxDepth = Infinity): Layo
 }
 
 /** Writes the required blocks, and those that hold these leaves. */
-export function layOutAround(nodes: Node[], leaves: Leaf[]): Layout {
+export function layOutAround(nodes: Node[], leaves: Leaf[]): SampleLayout {
   return layOutExactly(nodes, new Set(leaves.flatMap(({ parents }) => parents)));
 }
 
-function layOutExactly(nodes: Node[], written: Set<Node>): Layout {
+function layOutExactly(nodes: Node[], written: Set<Node>): SampleLayout {
   const leaves: Leaf[] = [];
   const visit = (siblings: Node[], parents: Node[]): void => {
     for (const node of siblings) {
@@ -77,7 +77,7 @@ function layOutExactly(nodes: Node[], written: Set<Node>): Layout {
 }
 
 /** The whole object that the protocol wants. Attributes that `values` lacks are null. */
-export function build({ nodes, written }: Omit<Layout, "leaves">, values: ReadonlyMap<Node, unknown>): unknown {
+export function build({ nodes, written }: Omit<SampleLayout, "leaves">, values: ReadonlyMap<Node, unknown>): unknown {
   const object = (siblings: Node[] = []): unknown =>
     Object.fromEntries(siblings.map((node) => [node.name, valueOf(node)]));
   const valueOf = (node: Node): unknown => {

@@ -18,7 +18,7 @@ import {
   PLATFORM,
   unpackBinary,
 } from "../../registry/packages.js";
-import type { GivenBlock, ProviderFacts, Rejection, TypeKey } from "../facts/types.js";
+import type { GivenBlock, ProviderFacts, NewRejection, TypeKey } from "../facts/types.js";
 import { newRejections } from "./complaints.js";
 import { FactsCache } from "./facts-cache.js";
 import { type AskedBlock, askedBlock, Inquiry } from "./inquiry.js";
@@ -50,7 +50,7 @@ export interface LiveResult {
   /** At the two versions. */
   facts: ProviderFacts;
   /** For each of `blocks`. `undefined`: a binary crashed or hung on it, so it was not compared. */
-  rejections: (Rejection[] | undefined)[];
+  rejections: (NewRejection[] | undefined)[];
 }
 
 const SIDES = ["from", "to"] as const;

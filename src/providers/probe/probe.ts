@@ -5,7 +5,7 @@ import { planCreation, type Planner } from "./creation.js";
 import { learnDefaults } from "./defaults.js";
 import type { EarlierDefaults } from "./earlier-defaults.js";
 import { learnForceNew } from "./force-new.js";
-import { type Layout, layOut, optionalBlocks } from "./layout.js";
+import { type SampleLayout, layOut, optionalBlocks } from "./layout.js";
 import { PrintedLists } from "./printed-lists.js";
 import { learnRejectedDefaults } from "./rejected-defaults.js";
 import { fieldsOf, type Node, readBlock } from "./schema.js";
@@ -108,7 +108,7 @@ function adopt(nodes: Node[], fields: Fields): void {
 /** Adds defaults and force-new flags to `nodes`. Says whether the provider answered any plan. */
 async function survey(planner: Planner, nodes: Node[], earlier: EarlierDefaults): Promise<boolean> {
   const seen = new Set<Node>();
-  const learn = async (layout: Layout, insist: boolean): Promise<boolean> => {
+  const learn = async (layout: SampleLayout, insist: boolean): Promise<boolean> => {
     const creation = await planCreation(planner, layout, insist);
     if (!creation) return false;
     const leaves = layout.leaves.filter(({ node }) => !seen.has(node));

@@ -129,7 +129,7 @@ export function messages(version: ProtocolVersion): protobuf.Root {
     }
     message ConfigureRequest { string terraformVersion = 1; Encoded config = 2; }
     message ConfigureResponse { repeated Diagnostic diagnostics = 1; }
-    message Client { bool allowsWriteOnly = 1; }
+    message Client { bool allowsWriteOnly = 2; }
     message ValidateRequest { string type = 1; Encoded config = 2; Client client = 3; }
     message ValidateResponse { repeated Diagnostic diagnostics = 1; }
     message ValidateDataRequest { string type = 1; Encoded config = 2; }

@@ -1,6 +1,6 @@
 // Values to plan with, and the test for results that merely echo them.
 import { ExtData } from "@msgpack/msgpack";
-import { elementOf, type ValueType } from "./schema.js";
+import { elementOf, type WireType } from "./schema.js";
 
 /** In every invented string, so that a value made from one is recognised. */
 export const MARKER = "tflockguard";
@@ -13,7 +13,7 @@ export const UNKNOWN = new ExtData(0, new Uint8Array([0]));
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** One of two different values for an argument. */
-export function sample(name: string, type: ValueType, variant: 1 | 2): unknown {
+export function sample(name: string, type: WireType, variant: 1 | 2): unknown {
   if (type === "string") return sampleText(name, variant);
   if (type === "number") return variant;
   if (type === "bool") return variant === 2;

@@ -4,21 +4,21 @@ import type { Field, Fields, Shape } from "../facts/types.js";
 import type { WireAttribute, WireBlock } from "./protocol.js";
 
 /** A type constraint as the protocol writes it: `"string"`, `["list", "bool"]`, `["object", { a: "number" }]`. */
-export type ValueType =
+export type WireType =
   | "string"
   | "number"
   | "bool"
   | "dynamic"
-  | ["list" | "set" | "map", ValueType]
-  | ["object", Record<string, ValueType>]
-  | ["tuple", ValueType[]];
+  | ["list" | "set" | "map", WireType]
+  | ["object", Record<string, WireType>]
+  | ["tuple", WireType[]];
 
 export interface Node {
   name: string;
   /** The facts, without `fields`. Planning adds to them. */
   field: Field;
   /** Left out for blocks and nested attributes. */
-  type?: ValueType;
+  type?: WireType;
   children?: Node[];
   /** It must be null in any state. */
   writeOnly?: boolean;
@@ -69,7 +69,7 @@ function attributeNode(attribute: WireAttribute): Node {
         field: { shape: NESTING[nested.nesting] ?? "object" },
         children: sorted(nested.attributes.map(attributeNode)),
       }
-    : typedNode(name, JSON.parse(Buffer.from(attribute.type).toString()) as ValueType);
+    : typedNode(name, JSON.parse(Buffer.from(attribute.type).toString()) as WireType);
   const { field } = node;
   if (nested && field.shape !== "object") field.element = "object";
   if (attribute.required) field.required = true;
@@ -80,16 +80,16 @@ function attributeNode(attribute: WireAttribute): Node {
   return node;
 }
 
-function shapeOf(type: ValueType): Shape {
+function shapeOf(type: WireType): Shape {
   if (typeof type === "string") return type;
   return type[0] === "tuple" ? "list" : type[0];
 }
 
-export function elementOf(type: ValueType): ValueType | undefined {
+export function elementOf(type: WireType): WireType | undefined {
   return typeof type === "string" || type[0] === "object" || type[0] === "tuple" ? undefined : type[1];
 }
 
-function typedNode(name: string, type: ValueType): Node {
+function typedNode(name: string, type: WireType): Node {
   const element = elementOf(type);
   const node: Node = { name, type, field: { shape: shapeOf(type), ...(element && { element: shapeOf(element) }) } };
   const inner = element ?? type;

@@ -24,7 +24,7 @@ export interface PlanInput {
   config: unknown;
 }
 
-export interface Plan {
+export interface ProviderPlan {
   planned: unknown;
   /** Dotted paths, without indexes, whose change replaces the resource. */
   replace: string[];
@@ -39,7 +39,7 @@ export interface Refusal {
 
 export interface Session {
   schemas: Map<TypeKey, WireSchema>;
-  plan(type: string, input: PlanInput): Promise<Plan | Refusal>;
+  plan(type: string, input: PlanInput): Promise<ProviderPlan | Refusal>;
   /** The provider is configured only once a plan needs it, and never with what is validated. */
   validate(key: TypeKey, config: unknown): Promise<Objection[] | Refusal>;
   close(): Promise<void>;
@@ -58,7 +58,7 @@ const VALIDATIONS = {
 export async function openSession(binary: string, providerType: string, limits: Limits): Promise<Session> {
   const deadEnd = await startDeadEnd();
   const start = (): Promise<Plugin> =>
-    startPlugin(binary, dummySurroundings(providerType, deadEnd.host), limits.startMs, limits.deadline);
+    startPlugin(binary, dummySurroundings(providerType, deadEnd), limits.startMs, limits.deadline);
   let plugin: Plugin | undefined;
   const close = async (): Promise<void> => {
     await plugin?.stop();
@@ -140,7 +140,7 @@ function schemasByKey({
   return schemas;
 }
 
-function readPlan({ planned, replace, legacy, diagnostics }: Calls["Plan"]["response"]): Plan | Refusal {
+function readPlan({ planned, replace, legacy, diagnostics }: Calls["Plan"]["response"]): ProviderPlan | Refusal {
   const error = firstError(diagnostics);
   if (error !== undefined || !planned) return { error: error ?? "the provider returned no plan" };
   return { planned: decode(planned.msgpack), replace: replace.map(dottedPath), legacy };
