@@ -1,4 +1,5 @@
 # Probes provider releases that the bundle lacks, and proposes the new facts as a pull request.
+# It needs the repository setting "Allow GitHub Actions to create and approve pull requests", which is off by default.
 name: Refresh provider facts
 
 on:
@@ -28,8 +29,10 @@ jobs:
           node-version: 24
       - run: npm ci
       # One release that cannot be probed must not hold back the others. The next job reports it.
+      # An unsigned package is never run, and OpenTofu's registry may list a provider without its key.
       - id: refresh
-        run: npx tsx scripts/facts/refresh.ts --source registry.opentofu.org --extra 2
+        run: npx tsx scripts/facts/refresh.ts --source registry.terraform.io --extra 2
+        timeout-minutes: 220
         continue-on-error: true
       - run: npx tsx scripts/facts/coverage.ts
       - run: npx vitest run test/facts
@@ -67,7 +70,10 @@ jobs:
           git push --force origin HEAD:refs/heads/refresh-facts
           if [ "$(gh pr list --head refresh-facts --json number --jq length)" = 0 ]; then
             gh pr create --head refresh-facts --title 'Refresh the provider facts' \
-              --body 'Written by scripts/facts/refresh.ts. Close and reopen this pull request to run its checks.'
+              --body 'Written by scripts/facts/refresh.ts. Close and reopen this pull request to run its checks.' || {
+              echo "::error::The branch refresh-facts is pushed, but its pull request was refused. Open it by hand, or turn on 'Allow GitHub Actions to create and approve pull requests' under Settings > Actions > General."
+              exit 1
+            }
           fi
       - if: needs.probe.outputs.complete != 'true'
         run: |

@@ -1,13 +1,17 @@
 // The providers that are bundled, and which of their releases are probed.
+import { existsSync } from "node:fs";
 import semver from "semver";
 import { groupBy, unique } from "../../src/common/collections.js";
+import { packageFile } from "../../src/common/package.js";
 
 export interface CatalogueEntry {
   /** `namespace/type` */
   provider: string;
-  /** The oldest release of interest. For the small providers, the first that speaks plugin protocol 5. */
-  from: string;
-  /** Its builds are large, so only every tenth minor of the two newest majors is probed. */
+  /** The oldest release of interest. Left out: the first of the newest major, and older ones are left to the live probe. */
+  from?: string;
+  /** conda-forge is not asked for it, so it has facts only once a refresh has run against a registry. */
+  registryOnly?: true;
+  /** Its builds are large or many, so only every tenth minor of the two newest majors is probed. */
   large?: true;
 }
 
@@ -23,7 +27,27 @@ export const CATALOGUE: CatalogueEntry[] = [
   { provider: "hashicorp/null", from: "2.1.0" },
   { provider: "hashicorp/local", from: "1.2.0" },
   { provider: "integrations/github", from: "4.31.0" },
+  { provider: "cloudflare/cloudflare", registryOnly: true, large: true },
+  { provider: "datadog/datadog", registryOnly: true, large: true },
+  { provider: "pagerduty/pagerduty", registryOnly: true, large: true },
+  { provider: "digitalocean/digitalocean", registryOnly: true, large: true },
+  { provider: "auth0/auth0", registryOnly: true, large: true },
+  { provider: "gitlabhq/gitlab", registryOnly: true },
+  { provider: "fastly/fastly", registryOnly: true },
+  { provider: "azure/azapi", registryOnly: true },
+  { provider: "mongodb/mongodbatlas", registryOnly: true },
+  { provider: "keycloak/keycloak", registryOnly: true },
+  { provider: "kreuzwerker/docker", registryOnly: true },
+  { provider: "gavinbunney/kubectl", registryOnly: true },
+  { provider: "terraform-provider-openstack/openstack", registryOnly: true },
 ];
+
+/** Those that have facts in `data/facts`, or should have. */
+export function bundledEntries(): CatalogueEntry[] {
+  return CATALOGUE.filter(
+    ({ provider, registryOnly }) => !registryOnly || existsSync(packageFile("data", "facts", provider)),
+  );
+}
 
 export function typeOf(provider: string): string {
   return provider.slice(provider.indexOf("/") + 1);
@@ -31,7 +55,9 @@ export function typeOf(provider: string): string {
 
 /** Stable releases from the entry's oldest on, ascending. */
 export function eligible({ from }: CatalogueEntry, available: string[]): string[] {
-  return semver.sort(unique(available).filter((v) => semver.valid(v) && !semver.prerelease(v) && semver.gte(v, from)));
+  const stable = semver.sort(unique(available).filter((v) => semver.valid(v) && !semver.prerelease(v)));
+  const oldest = from ?? `${semver.major(stable.at(-1) ?? "0.0.0")}.0.0`;
+  return stable.filter((version) => semver.gte(version, oldest));
 }
 
 /** The first and last release of each major, and the last patch of each minor that is due. */

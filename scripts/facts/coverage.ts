@@ -4,7 +4,7 @@ import path from "node:path";
 import { format, resolveConfig } from "prettier";
 import { packageFile } from "../../src/common/package.js";
 import { openBundle } from "../../src/providers/facts/bundled.js";
-import { CATALOGUE } from "./catalogue.js";
+import { bundledEntries } from "./catalogue.js";
 
 const PAGE = packageFile("docs", "provider-facts.md");
 
@@ -20,7 +20,10 @@ function row(provider: string): (string | number)[] {
   const { versions } = bundle;
   const keys = bundle.keys().filter((key) => key.startsWith("resource."));
   const releases = versions.map((version) => keys.flatMap((key) => bundle.typeAt(key, version) ?? []));
-  const shares = releases.map((types) => types.filter(({ planned }) => planned).length / types.length);
+  // Some providers have data sources alone.
+  const shares = releases.map((types) =>
+    types.length ? types.filter(({ planned }) => planned).length / types.length : 1,
+  );
   const bytes = readdirSync(directory).reduce((sum, file) => sum + statSync(path.join(directory, file)).size, 0);
   return [
     `\`${provider}\``,
@@ -36,7 +39,7 @@ function row(provider: string): (string | number)[] {
 const table = [
   ["Provider", "Range", "Releases", "Resource types", "Defaults known", "In the worst release", "kB"],
   ["---", "---", "--:", "--:", "--:", "--:", "--:"],
-  ...CATALOGUE.map(({ provider }) => row(provider)),
+  ...bundledEntries().map(({ provider }) => row(provider)),
 ].map((cells) => `| ${cells.join(" | ")} |`);
 
 const page = readFileSync(PAGE, "utf8");

@@ -110,4 +110,11 @@ const entries = positionals.map((name) => {
   if (!entry) throw new Error(`${name} is not in scripts/facts/catalogue.ts.`);
   return entry;
 });
-for (const entry of entries.length > 0 ? entries : CATALOGUE) await refresh(entry);
+const usual = CATALOGUE.filter(({ registryOnly }) => !registryOnly || flags.source !== "conda-forge");
+for (const entry of entries.length > 0 ? entries : usual) {
+  // A provider that has moved or gone must not hold back those after it.
+  await refresh(entry).catch((error: unknown) => {
+    console.error(`${entry.provider} was not refreshed: ${messageOf(error)}`);
+    process.exitCode = 1;
+  });
+}

@@ -3,7 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import semver from "semver";
 import { describe, expect, test } from "vitest";
-import { CATALOGUE } from "../../scripts/facts/catalogue.js";
+import { bundledEntries } from "../../scripts/facts/catalogue.js";
 import { writeBundle } from "../../scripts/facts/write-bundle.js";
 import { packageFile } from "../../src/common/package.js";
 import { bundledFacts, openBundle, shardFile } from "../../src/providers/facts/bundled.js";
@@ -70,7 +70,7 @@ describe("the bundled data", () => {
     expect(bytes).toBeLessThanOrEqual(5_000_000);
   });
 
-  test.for(CATALOGUE)("$provider is in order, and no default is an artefact of probing", ({ provider }) => {
+  test.for(bundledEntries())("$provider is in order, and no default is an artefact of probing", ({ provider }) => {
     const bundle = openBundle(path.join(root, provider))!;
     expect(bundle.versions).toEqual(semver.sort([...bundle.versions]));
     const seen = new Set<Fields>();

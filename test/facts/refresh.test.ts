@@ -27,6 +27,11 @@ test("large providers get each major's ends and every tenth minor of the newest 
   ]);
 });
 
+test("without an oldest release, a provider is taken from the start of its newest major", () => {
+  const available = ["1.9.0", "2.1.0", "2.0.0", "3.0.0-rc1"];
+  expect(selectVersions({ provider: "acme/toy" }, available)).toEqual(["2.0.0", "2.1.0"]);
+});
+
 test("extra releases go where a fact changes, and not where fields are only added", () => {
   const release = (version: string, fields: Fields): ProbedRelease => ({
     version,

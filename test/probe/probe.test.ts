@@ -3,9 +3,11 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { fetch, ProxyAgent } from "undici";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/common/package.js";
 import type { TypeKey } from "../../src/providers/facts/types.js";
+import { startDeadEnd } from "../../src/providers/probe/dead-end.js";
 import { type ProbeOptions, probeProvider } from "../../src/providers/probe/probe.js";
 import { scratchDirectory } from "../support/server.js";
 import { expectAllEnded, hangingBinary, script, scriptedProvider, TSX } from "./binaries.js";
@@ -143,4 +145,15 @@ describe("a provider that fails", () => {
     await expectAllEnded(provider);
     expect(readdirSync(temporary).filter((name) => name.startsWith("tflockguard"))).toEqual([]);
   });
+});
+
+test("the dead end refuses every host, and as Azure's login it gives a token and nothing else", async () => {
+  const deadEnd = await startDeadEnd();
+  const dispatcher = new ProxyAgent({ uri: `http://${deadEnd.host}`, requestTls: { ca: deadEnd.certificate } });
+  onTestFinished(() => dispatcher.destroy().then(deadEnd.close));
+  const post = (url: string) => fetch(url, { method: "POST", dispatcher });
+  const reply = await post("https://login.microsoftonline.com/tenant/oauth2/v2.0/token");
+  expect(await reply.json()).toMatchObject({ access_token: expect.stringMatching(/\.unsigned$/) });
+  expect((await post("https://login.microsoftonline.com/other")).status).toBe(403);
+  await expect(post("https://other.invalid/token")).rejects.toThrow("fetch failed");
 });

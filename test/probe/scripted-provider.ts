@@ -64,15 +64,15 @@ function validate({ config }: Calls["Validate"]["request"]): object {
 
 const handlers: { [C in keyof Calls]?: (request: Calls[C]["request"]) => object } = {
   Schema: () => ({
-    provider: { block: { attributes: [attribute("tier")] } },
-    ephemerals: { toy_token: schema },
-    dataSources: { toy_lookup: { block: { attributes, deprecated: true } } },
+    provider: encoded({ block: { attributes: [attribute("tier")] } }),
+    ephemerals: { toy_token: encoded(schema) },
+    dataSources: { toy_lookup: encoded({ block: { attributes, deprecated: true } }) },
     resources: {
-      toy_plain: { ...schema, version: 2 },
-      toy_crashing: schema,
-      toy_hanging: schema,
-      toy_demanding: schema,
-      toy_blocks: { block: { attributes, blocks: [block("fatal"), block("harmless")] } },
+      toy_plain: encoded({ ...schema, version: 2 }),
+      toy_crashing: encoded(schema),
+      toy_hanging: encoded(schema),
+      toy_demanding: encoded(schema),
+      toy_blocks: encoded({ block: { attributes, blocks: [block("fatal"), block("harmless")] } }),
     },
   }),
   Validate: validate,
@@ -83,6 +83,7 @@ const handlers: { [C in keyof Calls]?: (request: Calls[C]["request"]) => object 
 };
 
 const root = messages(version);
+const encoded = (value: object) => root.lookupType("Schema").encode(value).finish();
 const server = new Server();
 for (const [call, handle] of Object.entries(handlers)) {
   server.register(

@@ -67,7 +67,9 @@ function pathsOf(given: string, text: string, nodes: Node[], block: EncodedBlock
   const words = [...sentence.matchAll(NAME)].map(({ 0: word, index }) => ({
     name: withoutIndexes(word),
     // `name` or `type` may be plain English, unless it is set off.
-    isCode: /[_.]/.test(word) || /(["'`[,]|expected |Attribute |value for |Path: )$/.test(sentence.slice(0, index)),
+    isCode:
+      /[_.]/.test(word) ||
+      /(["'`[,]|expected |conflicts with |Attribute |value for |Path: )$/.test(sentence.slice(0, index)),
   }));
   const names = words.filter(({ isCode }) => isCode).map(({ name }) => name);
   const exists = (path: string): boolean => nodeAt(nodes, path) !== undefined;

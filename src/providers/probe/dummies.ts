@@ -36,8 +36,6 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
     TF_LOG_SDK_HELPER_SCHEMA: "off",
     TF_LOG_SDK_MUX: "off",
     GOGC: "400",
-    // Near this, Go collects as often as it must. The AWS provider would otherwise take gigabytes.
-    GOMEMLIMIT: "400MiB",
   };
 }
 

@@ -68,10 +68,9 @@ export class Inquiry {
     const trees = new Map<TypeKey, Node[]>();
     let crashes = 0;
     const ask = async ({ key, given }: AskedBlock): Promise<Complaint[] | undefined> => {
-      const schema = session.schemas.get(key);
-      if (!schema) return [];
+      if (!session.keys.includes(key)) return [];
       if (crashes >= MAX_CRASHES) return undefined;
-      const nodes = cached(trees, key, () => readBlock(schema.block));
+      const nodes = cached(trees, key, () => readBlock(session.schemaOf(key)?.block));
       const block = encodeGiven(nodes, given, key === "provider");
       const answer = await session.validate(key, block.config);
       if (!("error" in answer)) return complaintsOf(answer, nodes, block, key === "provider");

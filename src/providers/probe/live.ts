@@ -27,6 +27,8 @@ import { openSession } from "./session.js";
 /** Starting the AWS provider takes up to 35 s of processor time. */
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const MAX_TIMEOUT_SECONDS = 3600;
+/** With the code that it maps, and this process, the whole stays under a gigabyte. */
+const PROVIDER_HEAP_MIB = 400;
 
 export interface LiveRelease {
   version: string;
@@ -119,7 +121,7 @@ class LiveProbe {
   async fromBinaries(): Promise<LiveResult> {
     if (this.run.options.offline) throw new RequestFailure("offline", "This run is offline.", "Run it online.");
     const timeoutMs = probeTimeoutMs(this.run.env);
-    const limits = { startMs: timeoutMs, planMs: timeoutMs, deadline: this.run.deadline };
+    const limits = { startMs: timeoutMs, planMs: timeoutMs, memoryMiB: PROVIDER_HEAP_MIB, deadline: this.run.deadline };
     const { type } = providerName(this.request.address);
     const packages = { from: await this.verify("from"), to: await this.verify("to") };
     const inquiries = this.inquiries({ from: packages.from.shasum, to: packages.to.shasum });

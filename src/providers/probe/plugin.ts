@@ -6,7 +6,7 @@ import path from "node:path";
 import { Client, credentials, status } from "@grpc/grpc-js";
 import { shorten } from "../../common/wording.js";
 import { cleanupOnExit } from "../../common/cleanup.js";
-import { type Calls, messages, methodPath, type ProtocolVersion } from "./protocol.js";
+import { type Calls, messages, methodPath, type ProtocolVersion, type WireSchema } from "./protocol.js";
 import { MARKER } from "./samples.js";
 
 const HANDSHAKE = {
@@ -29,6 +29,7 @@ export class PluginLost extends Error {
 }
 
 export interface Plugin {
+  decodeSchema: (bytes: Uint8Array) => WireSchema;
   call<C extends keyof Calls>(call: C, request: Calls[C]["request"], timeoutMs: number): Promise<Calls[C]["response"]>;
   /** Resolves when the process has gone. */
   stop(): Promise<void>;
@@ -157,6 +158,7 @@ function connect({ version, target }: Handshake, end: () => Promise<void>): Plug
 
   return {
     stop,
+    decodeSchema: (bytes) => root.lookupType("Schema").decode(bytes) as unknown as WireSchema,
     call: <C extends keyof Calls>(call: C, request: Calls[C]["request"], timeoutMs: number) =>
       new Promise<Calls[C]["response"]>((resolve, reject) => {
         client.makeUnaryRequest(

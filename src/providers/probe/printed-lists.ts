@@ -52,15 +52,18 @@ export function listsIn(types: Iterable<TypeFacts | null | undefined>): string[]
 /** Remembers the lists that it has tried, since many arguments and releases print the same ones. */
 export class PrintedLists {
   private readonly tried = new Map<string, string[] | undefined>();
+  /** Those that were closed in another release. */
+  private readonly known: Set<string>;
 
   constructor(known: string[][] = []) {
     for (const values of known) this.tried.set(wordingOf(values), values);
+    this.known = new Set(this.tried.keys());
   }
 
   /** Nothing unless the validator behaves as its list says: a wrong list would be a false error. */
   *confirm(list: string): Trial<AcceptedValues | undefined> {
     const values = unique((yield* this.valuesOf(list)) ?? []).filter(Boolean);
-    if (values.length === 0 || (yield DECOY)) return undefined;
+    if (values.length === 0 || (!this.known.has(wordingOf(values)) && (yield DECOY))) return undefined;
     const swapped = values.map(swapCase).find((value) => !values.includes(value));
     const ignoresCase = swapped !== undefined && (yield swapped);
     if (yield "") values.push("");

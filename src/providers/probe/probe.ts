@@ -46,8 +46,8 @@ export async function probeProvider(binary: string, options: ProbeOptions): Prom
 export async function probeTypes(session: Session, questions: TypeQuestions): Promise<Map<TypeKey, TypeFacts>> {
   const lists = new PrintedLists(questions.lists);
   const found = new Map<TypeKey, TypeFacts>();
-  for (const key of questions.types ?? [...session.schemas.keys()].sort()) {
-    const schema = session.schemas.get(key);
+  for (const key of questions.types ?? session.keys) {
+    const schema = session.schemaOf(key);
     if (!schema) continue;
     const nodes = readBlock(schema.block);
     const planner = plannerFor(session, key);

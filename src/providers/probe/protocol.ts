@@ -52,13 +52,14 @@ interface Validation {
 }
 
 export interface Calls {
+  /** Each schema is left encoded, for `decodeSchema`: all of aws's together would take hundreds of megabytes. */
   Schema: {
     request: Record<string, never>;
     response: {
-      provider: WireSchema | null;
-      resources: Record<string, WireSchema>;
-      dataSources: Record<string, WireSchema>;
-      ephemerals: Record<string, WireSchema>;
+      provider: Uint8Array;
+      resources: Record<string, Uint8Array>;
+      dataSources: Record<string, Uint8Array>;
+      ephemerals: Record<string, Uint8Array>;
       diagnostics: Diagnostic[];
     };
   };
@@ -124,8 +125,8 @@ export function messages(version: ProtocolVersion): protobuf.Root {
     message Schema { uint32 version = 1; Block block = 2; }
     message SchemaRequest {}
     message SchemaResponse {
-      Schema provider = 1; map<string, Schema> resources = 2; map<string, Schema> dataSources = 3;
-      repeated Diagnostic diagnostics = 4; map<string, Schema> ephemerals = 8;
+      bytes provider = 1; map<string, bytes> resources = 2; map<string, bytes> dataSources = 3;
+      repeated Diagnostic diagnostics = 4; map<string, bytes> ephemerals = 8;
     }
     message ConfigureRequest { string terraformVersion = 1; Encoded config = 2; }
     message ConfigureResponse { repeated Diagnostic diagnostics = 1; }

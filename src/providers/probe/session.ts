@@ -14,6 +14,8 @@ export interface Limits {
   startMs: number;
   /** For one plan or validation. */
   planMs: number;
+  /** Near this, Go collects garbage as often as it must. Without it, the AWS provider takes gigabytes and less time. */
+  memoryMiB?: number;
   /** Ends the provider, and with it the session. */
   deadline?: AbortSignal;
 }
@@ -38,7 +40,9 @@ export interface Refusal {
 }
 
 export interface Session {
-  schemas: Map<TypeKey, WireSchema>;
+  /** Every type of the provider, sorted. */
+  keys: TypeKey[];
+  schemaOf(key: TypeKey): WireSchema | undefined;
   plan(type: string, input: PlanInput): Promise<ProviderPlan | Refusal>;
   /** The provider is configured only once a plan needs it, and never with what is validated. */
   validate(key: TypeKey, config: unknown): Promise<Objection[] | Refusal>;
@@ -57,15 +61,16 @@ const VALIDATIONS = {
 
 export async function openSession(binary: string, providerType: string, limits: Limits): Promise<Session> {
   const deadEnd = await startDeadEnd();
-  const start = (): Promise<Plugin> =>
-    startPlugin(binary, dummySurroundings(providerType, deadEnd), limits.startMs, limits.deadline);
+  const surroundings = dummySurroundings(providerType, deadEnd);
+  if (limits.memoryMiB) surroundings.env.GOMEMLIMIT = `${limits.memoryMiB}MiB`;
+  const start = (): Promise<Plugin> => startPlugin(binary, surroundings, limits.startMs, limits.deadline);
   let plugin: Plugin | undefined;
   const close = async (): Promise<void> => {
     await plugin?.stop();
     deadEnd.close();
   };
 
-  let schemas: Session["schemas"];
+  let schemas: Map<TypeKey, Uint8Array>;
   try {
     plugin = await start();
     const schema = await plugin.call("Schema", {}, limits.startMs);
@@ -77,6 +82,12 @@ export async function openSession(binary: string, providerType: string, limits: 
     throw error;
   }
 
+  const { decodeSchema } = plugin;
+  const schemaOf = (key: TypeKey): WireSchema | undefined => {
+    const bytes = schemas.get(key);
+    return bytes && decodeSchema(bytes);
+  };
+
   let settings = dummyConfiguration(providerType, deadEnd.host);
   let configured = false;
   const ready = async (forPlan: boolean): Promise<Plugin> => {
@@ -87,7 +98,7 @@ export async function openSession(binary: string, providerType: string, limits: 
       configured = false;
     }
     if (forPlan && settings && !configured) {
-      configured = await configure(plugin, schemas.get("provider"), settings, limits.startMs);
+      configured = await configure(plugin, schemaOf("provider"), settings, limits.startMs);
       if (!configured) {
         // Most plans work without it, but not in a process that is half configured.
         settings = undefined;
@@ -111,7 +122,8 @@ export async function openSession(binary: string, providerType: string, limits: 
     }
   };
   return {
-    schemas,
+    keys: [...schemas.keys()].sort(),
+    schemaOf,
     close,
     validate: (key, config) =>
       ask(false, async (running) => {
@@ -132,8 +144,8 @@ function schemasByKey({
   resources,
   dataSources,
   ephemerals,
-}: Calls["Schema"]["response"]): Session["schemas"] {
-  const schemas: Session["schemas"] = new Map([["provider", provider ?? { version: 0, block: null }]]);
+}: Calls["Schema"]["response"]): Map<TypeKey, Uint8Array> {
+  const schemas = new Map<TypeKey, Uint8Array>([["provider", Uint8Array.from(provider)]]);
   for (const [name, schema] of Object.entries(resources)) schemas.set(`resource.${name}`, schema);
   for (const [name, schema] of Object.entries(dataSources)) schemas.set(`data.${name}`, schema);
   for (const [name, schema] of Object.entries(ephemerals)) schemas.set(`ephemeral.${name}`, schema);
