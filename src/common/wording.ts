@@ -3,6 +3,11 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount} ${amount === 1 ? singular : plural}`;
 }
 
+/** "10,000". */
+export function figure(amount: number): string {
+  return amount.toLocaleString("en");
+}
+
 /** Marks a name, value or command in a message. Backticks delimit it, so it may hold none itself. */
 export function code(text: string): string {
   return `\`${text.replaceAll("`", "'")}\``;

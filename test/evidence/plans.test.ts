@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
@@ -48,9 +48,32 @@ it("stops a path before a map's key or a set's element", async () => {
 it.each([
   { action_reason: "replace_because_tainted" },
   { action_reason: "delete_because_no_resource_config" },
+  { action_reason: "delete_because_enabled_false" },
   { deposed: "0a" },
 ])("does not blame a provider for %j", async (resource) => {
   expect((await planWith({}, resource)).losses).toEqual([]);
+});
+
+it("takes a forgotten object for replaced only where another is created", async () => {
+  expect((await planWith({ actions: ["forget", "create"] })).losses).toMatchObject([{ action: "replace" }]);
+  expect((await planWith({ actions: ["create", "forget"] })).losses).toMatchObject([{ action: "replace" }]);
+  expect((await planWith({ actions: ["forget"] })).losses).toEqual([]);
+});
+
+// OpenTofu 1.11.5 made both from one state, the second with -target.
+it("knows a targeted plan of OpenTofu's, which does not say that it is one", async () => {
+  expect(await readPlan("fixtures/plans/opentofu-whole.json")).toMatchObject({
+    incomplete: false,
+    deliberate: ["terraform_data.e"],
+  });
+  expect((await readPlan("fixtures/plans/opentofu-targeted.json")).incomplete).toBe(true);
+});
+
+it("refuses a plan past the limit without reading it", async () => {
+  const file = path.join(scratchDirectory(), "plan.json");
+  writeFileSync(file, text);
+  truncateSync(file, 200 * 2 ** 20 + 1);
+  await expect(readPlan(file)).rejects.toThrow("larger than 200 MB");
 });
 
 it("reads a plan with no changes, and knows one that failed", async () => {
@@ -61,10 +84,11 @@ it("reads a plan with no changes, and knows one that failed", async () => {
 it.each<[string, string | Buffer]>([
   ["UTF-8 with a byte order mark", `\ufeff${text}`],
   ["UTF-16 as PowerShell writes it", Buffer.from(`\ufeff${text.trim()}\r\n`, "utf16le")],
-  ["UTF-16 without a mark", Buffer.from(text, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
   ["indented, with CRLF", JSON.stringify(recorded, null, 2).replaceAll("\n", "\r\n")],
   ["between a wrapper's log lines", `[command]terraform-bin show -json\n${text}::debug::exitcode: 0\n`],
+  ["after log lines that start with a brace", `{"level":"info"}\n{not JSON}\n${text}`],
+  ["with a value that spans many reads", JSON.stringify({ variables: { a: "é€".repeat(100_000) }, ...recorded })],
 ])("reads the same plan in %s", async (_, content) => {
   expect(await read(content)).toEqual(await readPlan(RECORDED));
 });
@@ -73,6 +97,9 @@ it.each<[string, string | Uint8Array]>([
   ["is a binary plan", zipSync({ tfplan: Buffer.from("secret") })],
   ["gzip", gzipSync(text)],
   ["is empty", "\n"],
+  ["byte order mark", Buffer.from(text, "utf16le")],
+  ["not valid JSON, in line 2", '{"format_version":"1.2",\n"a":secret,\n"resource_changes":[],"b":1}'],
+  ["nests deeper than 1,000", `{"secret":${"[".repeat(2000)}`],
   ["is cut short", text.slice(0, 3000)],
   ["is not a JSON plan", "secret = 1"],
   ["log of `plan -json`", '{"@level":"info","@message":"secret"}\n{"@level":"info"}\n'],
