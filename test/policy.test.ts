@@ -21,6 +21,7 @@ describe("the policy file", () => {
     ["Latin-1 in a comment", Buffer.from(`# équipe\n${clean}`, "latin1")],
     ["quotes and spaces", `---\n"lock-files"  :  'optional'  \n\nconstraints:   "exact" # why`],
     ["JSON", '{"lock-files": "optional", "constraints": "exact"}'],
+    ["values in another case", "lock-files: OPTIONAL\nconstraints: Exact"],
     ["keys without entries", `${clean}ignore:\n  # - { rule: x }\nrules:\n`],
   ])("means the same with %s", async ([, policy]) => {
     expect(brief(await withPolicy(policy))).toEqual(["constraint-loose new main.tf:6"]);
@@ -34,7 +35,7 @@ describe("the policy file", () => {
     ],
     ["ignore:\n  - { rule: lock-missing, reson: x }", 'Did you mean "reason"?'],
     ["ignore:\n  - { rule: lock-missing }", "ignore[0].reason is missing"],
-    ["ignore:\n  - { rule: lock-missing, reason: x, until: 30/06/2027 }", "must be a date such as 2027-06-30"],
+    ["ignore:\n  - { rule: lock-missing, reason: x, until: soon }", "must be a date such as 2027-06-30"],
     ["fail-on: errors", "Use one of: error, warning, never"],
     ["roots: live/*", "roots must be a list"],
     ["exclude: [*-old]", "needs quotes"],
@@ -44,7 +45,7 @@ describe("the policy file", () => {
     ["<<<<<<< HEAD\nengine: auto\n=======\n>>>>>>> main\n", "merge conflict"],
     ["```yaml\nengine: auto\n```", "Markdown code fence"],
     ["engine:\u00a0auto\nmodules: exact", "no-break space"],
-    ["lock-files: OPTIONAL", 'lock-files cannot be "OPTIONAL"'],
+    [Buffer.from("engine: auto", "utf16le"), "Save it as UTF-8"],
     ["- engine", "the file must be a mapping"],
   ])("%j is refused with its cause", async ([policy, message]) => {
     await expect(withPolicy(policy)).rejects.toThrow(message);

@@ -1,6 +1,7 @@
 // Finds the policy. A pull request is judged by the base's, so that it cannot switch off its own check.
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { isAbsolute } from "node:path";
+import { buffer } from "node:stream/consumers";
 import type { Trees } from "../changes/survey.js";
 import { messageOf, UserError } from "../common/errors.js";
 import { ancestry, childOf, joinPaths } from "../common/paths.js";
@@ -11,10 +12,11 @@ import { describePolicyChange } from "./changes.js";
 import { DEFAULT_POLICY, type Policy } from "./policy.js";
 
 const NAMES = [".tflockguard.yml", ".tflockguard.yaml"];
+const MAX_BYTES = 2 ** 20;
 
 interface PolicyFile {
   path: string;
-  text: string;
+  bytes: Buffer;
 }
 
 export async function loadPolicy(
@@ -22,10 +24,10 @@ export async function loadPolicy(
   config?: string,
 ): Promise<{ policy: Policy; changes: PolicyChange[] }> {
   if (config !== undefined && isAbsolute(config)) {
-    const bytes = await readFile(config).catch((error: unknown) => {
+    const bytes = await buffer(createReadStream(config, { end: MAX_BYTES })).catch((error: unknown) => {
       throw new UserError(`The config file ${config} cannot be read: ${messageOf(error)}`);
     });
-    return { policy: await parse({ path: config, text: decodeYaml(bytes) }), changes: [] };
+    return { policy: await parse({ path: config, bytes }), changes: [] };
   }
   const paths =
     config === undefined
@@ -37,7 +39,8 @@ export async function loadPolicy(
 
   // The head's is read even where it does not apply yet: merged broken, it would stop every later run.
   const proposed = after ? await parse(after) : DEFAULT_POLICY;
-  if (!base || before?.text === after?.text) return { policy: proposed, changes: [] };
+  if (!base || before === after || (before && after?.bytes.equals(before.bytes)))
+    return { policy: proposed, changes: [] };
   // A base that cannot be read must not block the pull request that mends it.
   const current = before && (await parse(before).catch(() => undefined));
   const file = (after ?? before)?.path ?? "";
@@ -48,19 +51,19 @@ async function find(tree: Tree, paths: string[]): Promise<PolicyFile | undefined
   const path = paths.find((candidate) => tree.entryAt(candidate) ?? tree.fileAt(candidate));
   if (path === undefined) return undefined;
   await tree.load([path]);
+  if (!tree.fileAt(path)) throw new UserError(`${path} must be a file inside the repository.`);
   const text = tree.text(path);
-  if (text === undefined) throw new UserError(`${path} must be a file of at most 10 MB inside the repository.`);
-  return { path, text: decodeYaml(encode(text)) };
+  if (text === undefined) throw tooLarge(path);
+  return { path, bytes: encode(text) };
 }
 
-/** YAML allows UTF-16, which is what Windows PowerShell writes. */
-function decodeYaml(bytes: Buffer): string {
-  const encoding =
-    bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+async function parse({ path, bytes }: PolicyFile): Promise<Policy> {
+  if (bytes.length > MAX_BYTES) throw tooLarge(path);
+  return (await import("./parse.js")).readPolicy(bytes, path);
 }
 
-async function parse({ path, text }: PolicyFile): Promise<Policy> {
-  const { parsePolicy } = await import("./parse.js");
-  return parsePolicy(text, path);
+function tooLarge(path: string): UserError {
+  return new UserError(
+    `${path} is larger than 1 MB, which is the limit. Cover more with fewer globs, or use ignore comments.`,
+  );
 }

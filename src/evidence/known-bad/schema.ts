@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { inAnyCase } from "../../common/any-case.js";
 
 const version = z
   .string()
@@ -14,16 +15,21 @@ export const knownBadEntrySchema = z
     versions: z.array(version).min(1),
     fixed: version.optional(),
     /** `withdrawn`: it was taken off the registry. */
-    kind: z.enum(["regression", "withdrawn"]).optional(),
+    kind: inAnyCase(z.enum(["regression", "withdrawn"])).optional(),
     /** `changelog`: only a changelog says so, which makes it a warning. */
-    basis: z.enum(["confirmed", "changelog"]).optional(),
+    basis: inAnyCase(z.enum(["confirmed", "changelog"])).optional(),
     /** `*` matches any run of characters. Left out: every use of the provider. */
     "resource-types": z
-      .array(z.string().regex(/^(?:data\.)?[\w*-]+$/, { error: 'must be a type, such as "dns_ptr_record"' }))
+      .array(
+        z
+          .string()
+          .regex(/^(?:[dD][aA][tT][aA]\.)?[\w*-]+$/, { error: 'must be a type, such as "dns_ptr_record"' })
+          .toLowerCase(),
+      )
       .min(1)
       .optional(),
     /** An argument or block of the provider block, without which the fault does not show. */
-    "only-if-provider-sets": z.string().min(1).optional(),
+    "only-if-provider-sets": z.string().min(1).toLowerCase().optional(),
     /** The fault shows only on state that a release before this one wrote. */
     "only-if-upgraded-from-below": version.optional(),
     summary: z.string().trim().min(1),

@@ -1,6 +1,6 @@
 // Follows a pipeline into the local actions, workflows, included files and make targets that it runs.
 import { groupBy } from "../../common/collections.js";
-import { globMatcher } from "../../common/globs.js";
+import { globFault, globMatcher } from "../../common/globs.js";
 import { childOf, joinPaths } from "../../common/paths.js";
 import { Source } from "../../hcl/source.js";
 import type { Tree } from "../../tree/tree.js";
@@ -82,7 +82,8 @@ export async function reachOf(tree: Tree, entry: string): Promise<PipelineReach>
 
 /** In GitLab's patterns, `**.yml` reaches into directories. */
 function includedBy(tree: Tree, pattern: string): string[] {
-  if (!pattern.includes("*")) return [pattern];
-  const matches = globMatcher([pattern.replace(/\*\*(?=\.)/, "**/*")]);
+  const glob = pattern.replace(/\*\*(?=\.)/, "**/*");
+  if (!glob.includes("*") || glob.includes("{") || globFault(glob)) return [pattern];
+  const matches = globMatcher([glob]);
   return Array.from(tree.entries(), ({ path }) => path).filter((path) => /\.ya?ml$/.test(path) && matches(path));
 }
