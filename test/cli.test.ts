@@ -61,6 +61,18 @@ test.for([
   expect(stderr).toContain(message);
 });
 
+test("a directory named like a later command is checked, unless a PATH follows", () => {
+  const directory = scratch(under("gitlab", UNLOCKED));
+  expect(cli(directory, ["gitlab"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("the directory gitlab"),
+  });
+  expect(cli(directory, ["gitlab", "."])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("CI_COMMIT_SHA"),
+  });
+});
+
 test("--help, --version and explain answer", () => {
   expect(cli(".", ["--help"]).stdout).toContain("tflockguard preview PROVIDER VERSION");
   expect(cli(".", ["--version"]).stdout).toBe(`${packageVersion()}\n`);

@@ -2,6 +2,7 @@ import type { Preview } from "../changes/preview.js";
 import { UserError } from "../common/errors.js";
 import type { Review } from "../common/result.js";
 import { withRun } from "../net/run.js";
+import { renderCodeQuality } from "../report/gitlab.js";
 import { renderJson } from "../report/json.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { renderSarif } from "../report/sarif.js";
@@ -30,8 +31,9 @@ async function run(flags: CheckFlags, directory = ".", terminal: Terminal, upgra
     json: renderJson,
     markdown: renderMarkdown,
     sarif: renderSarif,
+    gitlab: renderCodeQuality,
   };
-  const format = oneOf("format", flags.format, ["text", "json", "markdown", "sarif"]) ?? "text";
+  const format = oneOf("format", flags.format, ["text", "json", "markdown", "sarif", "gitlab"]) ?? "text";
   const [trees, settings] = await requestOf(flags, directory, terminal);
   const result = await withRun(settings, (run) => review({ ...trees, preview: upgrade }, run));
   return { output: renderers[format](result), status: result.verdict === "pass" ? 0 : 1 };

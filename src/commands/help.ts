@@ -5,13 +5,14 @@ Usage:
   tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root
   tflockguard fix [PATH] [--dry-run]           apply the safe fixes, or print them as a diff
   tflockguard history [PATH]                   show which provider versions each root had, and when
+  tflockguard gitlab [PATH]                    check as a GitLab job: one note, and a Code Quality report
   tflockguard explain [RULE]                   explain a rule, or list them all
 
 Flags of check and preview (fix takes those marked *):
   --base REF              * compare with the merge base of REF and the head
   --head REF                review this commit in place of the work tree
   --staged                  review what is staged for the next commit, against HEAD
-  --format FORMAT           text (default), json, markdown or sarif
+  --format FORMAT           text (default), json, markdown, sarif or gitlab
   --config FILE           * the policy, in place of .tflockguard.yml
   --root GLOB             * treat these directories as roots; may be repeated
   --engine ENGINE         * terraform or opentofu, for every root
@@ -20,6 +21,9 @@ Flags of check and preview (fix takes those marked *):
   --probe GLOB            * allow downloading and running these providers; may be repeated
   --plan ROOT=FILE          the output of "terraform show -json" for a root; may be repeated
   --registry-host HOST    * allow requests to a private registry; may be repeated
+
+Flags of gitlab: those of check, except --base, --head, --staged and --format, and
+  --comment WHEN            when to start the note: auto (default), always or never
 
 Flags of history:
   --provider GLOB           only these providers; may be repeated

@@ -34,9 +34,16 @@ export type CheckFlags = ReturnType<typeof parseFlags<typeof CHECK_FLAGS>>["valu
 export async function requestOf(
   flags: CheckFlags,
   directory: string,
-  { onProgress }: Terminal,
+  terminal: Terminal,
 ): Promise<[OpenedTrees, Options]> {
-  const settings: Options = {
+  const settings = optionsOf(flags, terminal);
+  const trees = await openTrees(directory, flags);
+  return [trees, { ...settings, config: flags.config && configPath(flags.config, trees) }];
+}
+
+export function optionsOf(flags: CheckFlags, { onProgress }: Terminal): Options {
+  return {
+    config: flags.config,
     roots: flags.root,
     engine: engineOf(flags),
     failOn: oneOf("fail-on", flags["fail-on"], ["error", "warning", "never"]),
@@ -47,8 +54,6 @@ export async function requestOf(
     githubToken: process.env.GITHUB_TOKEN,
     onProgress,
   };
-  const trees = await openTrees(directory, flags);
-  return [trees, { ...settings, config: flags.config && configPath(flags.config, trees) }];
 }
 
 export function engineOf({ engine }: Pick<CheckFlags, "engine">): Options["engine"] {

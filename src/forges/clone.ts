@@ -117,6 +117,11 @@ export class Clone extends BlobStore {
   }
 }
 
+/** Commits that a job is told of become arguments of git, so nothing but a full id is let through. */
+export function isCommitId(text: string): boolean {
+  return /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(text);
+}
+
 /** Our settings come after any that the job passes the same way. */
 export function cloneEnv(directory: string, jobEnv: Environment): Environment {
   const env = { GIT_CONFIG_COUNT: jobEnv.GIT_CONFIG_COUNT };

@@ -1,6 +1,7 @@
 // The text of our comment, on any forge.
-import { isIntroduced, needsAttention, type Review } from "../common/result.js";
+import { isIntroduced, type Location, needsAttention, type Review } from "../common/result.js";
 import { type MarkdownOptions, renderFailure, renderMarkdown } from "../report/markdown.js";
+import { codeSpan, link } from "../report/markdown/inline.js";
 
 export const COMMENT_MODES = ["auto", "always", "never"] as const;
 export type CommentMode = (typeof COMMENT_MODES)[number];
@@ -17,6 +18,16 @@ export function commentMarker(scope: string): string {
 function hasNews(review: Review): boolean {
   const findings = review.findings.some((each) => needsAttention(each) || each.status === "accepted");
   return findings || review.changes.length > 0 || review.policyChanges.length > 0;
+}
+
+/** Says which commit a text is about, with a link to the job. */
+export function footerFor(sha: string, label: string, url: string | undefined): string {
+  return `<sub>For commit ${codeSpan(sha.slice(0, 7))}${url ? ` · ${link(label, url)}` : ""}</sub>`;
+}
+
+/** The address of a line, below that of its commit's files. */
+export function lineUrl(filesUrl: string, { file, line }: Location): string {
+  return `${filesUrl}/${file.split("/").map(encodeURIComponent).join("/")}#L${line}`;
 }
 
 /** Undefined where no comment is to be started. */

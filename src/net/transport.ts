@@ -18,6 +18,9 @@ export interface HttpRequest {
 interface Exchange extends HttpRequest {
   maxBytes: number;
   etag?: string;
+  /** For a write. The default is GET. */
+  method?: string;
+  json?: object;
   /** It may take as long as it likes, while data keeps coming. */
   isLong?: boolean;
 }
@@ -31,7 +34,7 @@ export interface Reply {
   header(name: string): string | undefined;
 }
 
-/** Single GET requests. This is the one file that loads undici, so import it only when a request is due. */
+/** Single requests. This is the one file that loads undici, so import it only when a request is due. */
 export class Transport {
   private readonly dispatchers = new Map<string | undefined, Dispatcher>();
   private readonly userAgent = `tflockguard/${packageVersion()}`;
@@ -67,22 +70,25 @@ export class Transport {
   }
 
   private async follow(request: Exchange, signal: AbortSignal): Promise<[URL, Response]> {
-    const { etag } = request;
+    const { etag, method, json } = request;
     let url = request.url;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const token = url.origin === request.url.origin ? request.token : undefined;
       const response = await fetch(url, {
+        method,
+        body: json && JSON.stringify(json),
         redirect: "manual",
         signal,
         dispatcher: this.dispatcherFor(url),
         headers: {
           "user-agent": this.userAgent,
           ...(token && { authorization: `Bearer ${token}` }),
+          ...(json && { "content-type": "application/json" }),
           ...(etag && { "if-none-match": etag }),
         },
       });
       const { status, headers } = response;
-      if (status === 200 || status === 204 || (status === 304 && etag)) return [url, response];
+      if (status === 200 || status === 201 || status === 204 || (status === 304 && etag)) return [url, response];
       await response.body?.cancel();
       if (!REDIRECTS.has(status)) throw failureOfStatus(url, status, (name) => headers.get(name));
       url = redirectTarget(request, url, headers.get("location"));

@@ -20,8 +20,12 @@ export function toReport(review: Review): Report {
 }
 
 export function renderJson(review: Review): string {
+  return jsonText(toReport(review));
+}
+
+export function jsonText(value: unknown): string {
   // The escape reads back as the same text, and keeps a CI runner from finding its `##[command]` form in a log.
-  return `${JSON.stringify(toReport(review), undefined, 2).replaceAll("##[", "#\\u0023[")}\n`;
+  return `${JSON.stringify(value, undefined, 2).replaceAll("##[", "#\\u0023[")}\n`;
 }
 
 function toReportFinding(finding: Finding): ReportFinding {

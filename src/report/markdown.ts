@@ -12,7 +12,7 @@ export interface MarkdownOptions {
   /** The directory under review, named in the heading unless it is the whole repository. */
   scope?: string;
   /** What a comparison judges. */
-  subject?: "pull request" | "change";
+  subject?: "pull request" | "merge request" | "change";
   linkTo?: LinkTo;
   /** The size to stay within, and a Markdown sentence on where to find what had to be left out. */
   limit?: { bytes: number; whereToLook: string };

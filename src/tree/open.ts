@@ -24,7 +24,7 @@ export interface OpenedTrees extends Place {
 }
 
 /** Finds the repository that holds a directory. */
-export async function locate(directory: string): Promise<Place> {
+export async function locate(directory: string, envFor?: (top: string) => NodeJS.ProcessEnv): Promise<Place> {
   if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`${directory} is not a directory. Name the repository, or a directory in it.`);
   }
@@ -34,7 +34,8 @@ export async function locate(directory: string): Promise<Place> {
   const scope = path.relative(top, real).replaceAll(path.sep, "/") || ".";
   // Git lists nothing in a directory that it ignores, and an empty review would pass.
   const inGit =
-    existsSync(path.join(top, ".git")) && (scope === "." || !(await askGit(top, ["check-ignore", "--", `./${scope}`])));
+    existsSync(path.join(top, ".git")) &&
+    (scope === "." || !(await askGit(top, ["check-ignore", "--", `./${scope}`], { env: envFor?.(top) })));
   return inGit ? { top, scope, inGit } : { top: real, scope: ".", inGit };
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { messageOf, UserError } from "../../common/errors.js";
+import { isCommitId } from "../clone.js";
 
 export interface PullRequestEvent {
   kind: "pull-request";
@@ -118,9 +119,8 @@ function eventOf(name: string, payload: Payload, replayed: boolean): Event {
   };
 }
 
-/** These become arguments of git, so nothing but a full id is let through. */
 function commitId(value: string | undefined, name: string): string {
-  return value && /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(value) ? value : missing(name);
+  return value && isCommitId(value) ? value : missing(name);
 }
 
 function missing(name: string): never {
