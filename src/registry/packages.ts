@@ -3,28 +3,20 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import path from "node:path";
-import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { withTemporaryDirectory } from "../common/cleanup.js";
 import { byText, cached, perObject } from "../common/collections.js";
 import { RequestFailure, RETRY_LATER } from "../net/failure.js";
 import type { Run } from "../net/run.js";
 import { BadPackage, type PackageChecksums, TELL_THE_PUBLISHER } from "./checksums.js";
+import { type PackedFile, readZip } from "./zip.js";
 
-// The AWS provider is the largest, and takes up to a third of each.
+/** The AWS provider is the largest, and takes under half of it. */
 const MAX_ZIP_BYTES = 2 ** 30;
-const MAX_UNPACKED_BYTES = 2 ** 32;
-const MAX_FILES = 10_000;
 
 const GO_NAMES: Record<string, string> = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
 /** This machine's, as `OS_ARCH`. */
 export const PLATFORM = [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
-
-interface PackedFile {
-  /** One character for each byte, since a hash is made from the bytes. */
-  name: string;
-  open(): Promise<Readable>;
-}
 
 /** Only `zh:` hashes can contradict a package: a lock holds those of every platform, and `h1:` hashes of a few. */
 export function fitsLock(shasum: string, hashes: string[]): boolean {
@@ -52,7 +44,7 @@ export function contentHash(checksums: PackageChecksums, run: Run): Promise<stri
     await withTemporaryDirectory("tflockguard-package-", (directory) =>
       eachFile(checksums, directory, run, async (file) => {
         const hash = createHash("sha256");
-        await pipeline(await file.open(), hash, { signal: run.deadline });
+        await pipeline(file.read(), hash, { signal: run.deadline });
         lines.set(file.name, `${hash.digest("hex")}  ${file.name}\n`);
       }),
     );
@@ -85,7 +77,7 @@ export async function unpackBinary(
     const name = file.name.toLowerCase();
     if (isFound || !name.startsWith(prefix) || !/^([_.][^/]*)?$/.test(name.slice(prefix.length))) return;
     isFound = true;
-    await pipeline(await file.open(), createWriteStream(binary, { mode: 0o700 }), { signal: run.deadline });
+    await pipeline(file.read(), createWriteStream(binary, { mode: 0o700 }), { signal: run.deadline });
   });
   if (!isFound) throw new BadPackage(`Its package holds no \`${prefix}\` binary.`, TELL_THE_PUBLISHER);
   return binary;
@@ -120,20 +112,6 @@ async function download({ download: request, shasum }: PackageChecksums, file: s
     return hash.digest("hex");
   });
   if (digest !== shasum) throw new BadPackage("The download does not match the registry's checksum.", RETRY_LATER);
-}
-
-async function readZip(file: string, visit: (file: PackedFile) => Promise<void>): Promise<void> {
-  const { default: yauzl } = await import("yauzl");
-  const zip = await yauzl.openPromise(file);
-  // yauzl holds each entry to the size that it declares.
-  let size = 0;
-  for await (const entry of zip.eachEntry()) {
-    if ((size += entry.uncompressedSize) > MAX_UNPACKED_BYTES || zip.entryCount > MAX_FILES) {
-      throw new BadPackage(`Its package unpacks to more than 4 GB or ${MAX_FILES} files.`, TELL_THE_PUBLISHER);
-    }
-    const name = path.posix.normalize(entry.fileNameRaw.toString("latin1"));
-    if (!name.endsWith("/")) await visit({ name, open: () => zip.openReadStreamPromise(entry) });
-  }
 }
 
 function explained(error: unknown, run: Run): Error {

@@ -48,6 +48,15 @@ test.for([
   await expect(checksums(registry)).rejects.toThrow(message);
 });
 
+test("a file that is larger than the zip says is refused", async () => {
+  const zip = Buffer.from(zipSync({ large: Buffer.alloc(5000) }));
+  // The size in the central directory.
+  zip.writeUInt32LE(10, zip.indexOf("PK\x01\x02") + 24);
+  const registry = await serveProvider("acme/toy", { "1.0.0": zip });
+  const found = await checksums(registry);
+  await expect(withRun({}, (run) => contentHash(found, run), registry.env)).rejects.toThrow("not a readable zip");
+});
+
 test("the h1: hash covers the files in byte order, and costs one download in all", async () => {
   const registry = await serveToy();
   const hashes = () =>

@@ -28,7 +28,7 @@ import { openSession } from "./session.js";
 const DEFAULT_TIMEOUT_SECONDS = 120;
 const MAX_TIMEOUT_SECONDS = 3600;
 /** With the code that it maps, and this process, the whole stays under a gigabyte. */
-const PROVIDER_HEAP_MIB = 400;
+const PROVIDER_HEAP_MIB = 450;
 
 export interface LiveRelease {
   version: string;
