@@ -7,7 +7,7 @@ import { packageFile } from "../../src/common/package.js";
 export interface CatalogueEntry {
   /** `namespace/type` */
   provider: string;
-  /** The oldest release of interest. Left out: the first of the newest major, and older ones are left to the live probe. */
+  /** The oldest release of interest. Left out: the first of the newest major. */
   from?: string;
   /** conda-forge is not asked for it, so it has facts only once a refresh has run against a registry. */
   registryOnly?: true;

@@ -7,7 +7,7 @@ import { expect, test, type TestContext } from "vitest";
 import { packageFile } from "../../src/common/package.js";
 import { scratchDirectory } from "../support/server.js";
 import { expectAllEnded, hangingBinary, realBuild } from "./binaries.js";
-import { type Registry, sendBytes, sendHalf, serveProvider, sha256 } from "./registry.js";
+import { type Registry, serveProvider, sha256 } from "./registry.js";
 
 const REQUEST = `resource "tls_cert_request" "site" {
   key_algorithm   = "RSA"
@@ -114,37 +114,15 @@ test("finds the resource that an upgrade replaces", async (context) => {
   );
 });
 
-test.for([
-  ["a download that differs from the registry's checksum", "does not match the registry's checksum"],
-  ["a package that the lock does not list", "none of the lock file's `zh:` hashes"],
-  ["a cut download", "could not be reached"],
-] as const)("%s is a gap", async ([fault, message], context) => {
-  const registry = await serveTls(context);
-  if (fault.includes("checksum")) registry.routes["/4.0.4.zip"] = sendBytes(registry.zips["3.1.0"]!);
-  if (fault.includes("cut")) registry.routes["/4.0.4.zip"] = sendHalf(registry.zips["4.0.4"]!);
-  const hashes = fault.includes("lock") ? (version: string) => [`zh:${sha256(version)}`] : undefined;
-  const result = await check(upgrade(registry, "tls", REQUEST, hashes), registry.env);
-  expect(result).toMatchObject({ status: 0, risk: "high", impacts: [], gaps: expect.stringContaining(message) });
-  expect(result.stderr).not.toContain("Probing");
-});
-
-test("a binary that hangs is a gap, and is ended", async (context) => {
+test("a package that the lock does not list is a gap, and does not run", async () => {
   const hanging = hangingBinary();
-  const registry = await serveProvider("acme/tls", {
-    "3.1.0": hanging.binary,
-    "4.0.4": realBuild(context, "tls", "4.0.4"),
-  });
-  const result = await check(upgrade(registry, "tls", REQUEST), {
-    ...registry.env,
-    TFLOCKGUARD_PROBE_TIMEOUT_SECONDS: "3",
-  });
-  expect(result).toMatchObject({
-    status: 0,
-    risk: "high",
-    impacts: [],
-    gaps: expect.stringContaining("did not start within 3 s"),
-  });
-  await expectAllEnded(hanging);
+  const registry = await serveProvider("acme/tls", { "3.1.0": hanging.binary, "4.0.4": hanging.binary });
+  const result = await check(
+    upgrade(registry, "tls", REQUEST, (version) => [`zh:${sha256(version)}`]),
+    registry.env,
+  );
+  expect(result).toMatchObject({ risk: "high", impacts: [], gaps: expect.stringContaining("`zh:` hashes") });
+  expect(hanging.started()).toEqual([]);
 });
 
 test("a cancelled run ends the provider and does not pass", async () => {

@@ -34,9 +34,9 @@ export interface Field {
   default?: DefaultValue | null;
   /** Whether changing it replaces the resource. Left out: unknown. */
   forceNew?: boolean;
-  /** For a string, or the elements of a list or set of them: all that validation lets pass. Left out: no closed list is known. */
+  /** All that validation lets pass, for a string or the strings of a list or set. Left out: no such list is known. */
   accepts?: AcceptedValues;
-  /** Defaults of earlier releases, as those had them, that fail validation when written here with no other optional argument. */
+  /** Defaults of earlier releases, as those had them, that fail validation as the block's only optional argument. */
   rejects?: DefaultValue[];
   /** The contents of a block, an object, or the objects in a collection. */
   fields?: Fields;
