@@ -52,12 +52,21 @@ export const nullValue: Value = { is: "null" };
 
 /** Strings and keys are brought into NFC and keys are sorted, as in Terraform. */
 export function known(data: KnownValue["data"], at?: Position, type?: ValueType): KnownValue {
-  if (typeof data === "string") data = data.normalize();
+  if (typeof data === "string") data = normalized(data);
   else if (data instanceof Map) {
-    const entries = [...data].map(([key, member]) => [key.normalize(), member] as const);
+    const entries = [...data].map(([key, member]) => [normalized(key), member] as const);
     data = new Map(entries.sort(([a], [b]) => byBytes(a, b)));
   }
   return type ? { is: "known", data, at, type } : { is: "known", data, at };
+}
+
+/** Like Go, replaces half a surrogate pair and parts a run of over 30 marks, which would take quadratic time. */
+function normalized(text: string): string {
+  if (!/[\u0300-\uffff]/.test(text)) return text;
+  return text
+    .replace(/\p{Surrogate}/gu, "\ufffd")
+    .replace(/[^\P{M}\u034f]{30}(?=[^\P{M}\u034f])/gu, "$&\u034f")
+    .normalize();
 }
 
 export function unknown(because: Position, mayBeNull = false): UnknownValue {
@@ -75,7 +84,8 @@ export function fails(value: Value): value is UnknownValue & { fails: true } {
 
 /** Something computed from an unknown, which is unknown for the same reason. */
 export function derived({ because, capped }: UnknownValue, type?: ValueType, mayBeNull = false): UnknownValue {
-  return { is: "unknown", mayBeNull, because, ...(capped && { capped }), ...(type && { type }) };
+  const isTyped = type && !extentOfType(type).hasAny;
+  return { is: "unknown", mayBeNull, because, ...(capped && { capped }), ...(isTyped && { type }) };
 }
 
 export function mayBeNull(value: Value): boolean {
@@ -138,8 +148,10 @@ export function byBytes(a: string, b: string): number {
 /** What a value or type amounts to with all that it holds. Shared parts count each time, and are walked once. */
 interface Extent {
   size: number;
+  /** The size without what its members hold. */
+  breadth: number;
   depth: number;
-  unknown?: UnknownValue | undefined;
+  unknown: UnknownValue | undefined;
   isUnsure: boolean;
   hasAny: boolean;
 }
@@ -149,7 +161,14 @@ export const CHARACTERS_PER_UNIT = 16;
 const extents = new WeakMap<object, Extent>();
 
 function sum(parts: Extent[], size: number, depth: number): Extent {
-  const total: Extent = { size, depth, isUnsure: false, hasAny: false };
+  const total: Extent = {
+    size,
+    breadth: size + parts.length,
+    depth,
+    unknown: undefined,
+    isUnsure: false,
+    hasAny: false,
+  };
   for (const part of parts) {
     total.size += part.size;
     total.depth = Math.max(total.depth, part.depth + depth);
@@ -178,18 +197,22 @@ export function extentOfType(type: ValueType): Extent {
   });
 }
 
+function extentOfMembers(data: Value[] | Map<string, Value>): Extent {
+  return remembered(data, () => {
+    const names = data instanceof Map ? [...data.keys()].reduce((length, key) => length + key.length, 0) : 0;
+    return sum([...data.values()].map(extentOf), 1 + names / CHARACTERS_PER_UNIT, 1);
+  });
+}
+
 export function extentOf(value: Value): Extent {
   const data = value.is === "known" ? value.data : 0;
-  const weigh = (text: string): number => text.length / CHARACTERS_PER_UNIT;
   const own =
     typeof data === "object"
-      ? remembered(data, () => {
-          const names = data instanceof Map ? [...data.keys()].reduce((size, key) => size + weigh(key), 0) : 0;
-          return sum([...data.values()].map(extentOf), 1 + names, 1);
-        })
-      : sum([], typeof data === "string" ? 1 + weigh(data) : 1, 0);
+      ? extentOfMembers(data)
+      : sum([], typeof data === "string" ? 1 + data.length / CHARACTERS_PER_UNIT : 1, 0);
   if (value.is === "unknown") own.unknown = value;
-  return value.type ? sum([own, extentOfType(value.type)], 0, 0) : own;
+  if (!value.type) return own;
+  return Object.assign(sum([own, extentOfType(value.type)], 0, 0), { breadth: own.breadth });
 }
 
 /** The value itself if it is unknown, or else an unknown that it holds: a capped one if there is any. */

@@ -1,64 +1,73 @@
 // Conditionals, `try` and `can`: the expressions that use only some of their parts.
 import type { Expression, ExpressionOfKind } from "../expression-tree.js";
 import type { Position } from "../source.js";
-import { ANY, BOOL, derived, fails, failure, known, unknown, unknownIn, type Value } from "../value.js";
-import { anyOf, either, eitherBranch, typeOfBranches } from "./choice.js";
-import { aside, type Evaluation } from "./context.js";
+import {
+  ANY,
+  asBoolean,
+  BOOL,
+  derived,
+  fails,
+  failure,
+  known,
+  unknown,
+  unknownIn,
+  UNSURE,
+  type Value,
+} from "../value.js";
+import { anyOf, either } from "./choice.js";
+import { aside, type Evaluation, type Outcome } from "./context.js";
 import { converted } from "./convert.js";
 import { attempt, giveUp } from "./limits.js";
 import { blockedBy, operand } from "./operators.js";
-import { blurred, sameType, typeOf } from "./unify.js";
+import { blurred, isSure, sameType, typeOf, unify } from "./unify.js";
 
 export function conditional(evaluation: Evaluation, expression: ExpressionOfKind<"conditional">, at: Position): Value {
   const { test, yes, no } = expression;
   const condition = operand(evaluation.value(test), BOOL, at);
+  if (fails(condition)) return blockedBy(condition, undefined);
+  const branch = (part: Expression, isBlind = evaluation.isBlind): Outcome =>
+    aside(evaluation, { isBlind, isGuarded: true }, () => evaluation.value(part));
   if (condition.is === "unknown") {
-    const [a, b] = [evaluation.value(yes), evaluation.value(no)];
-    if (condition.fails) return blockedBy(condition, undefined);
-    const result = attempt(at, () => eitherBranch(condition, a, b, at));
-    return result.is === "unknown" ? anyOf(result.capped ? result : condition, [a, b], result.type) : result;
+    const [a, b] = [branch(yes), branch(no)];
+    if (fails(a.value) || fails(b.value)) return anyOf(condition, [a.value, b.value]);
+    return either(condition, beside(a.value, b, at), beside(b.value, a, at));
   }
-  const [taken, other] = condition.is === "known" && condition.data ? [yes, no] : [no, yes];
+  const [taken, other] = asBoolean(condition) ? [yes, no] : [no, yes];
   const chosen = evaluation.value(taken);
   if (fails(chosen)) return blockedBy(chosen, undefined);
-  const isText = chosen.is === "known" && typeof chosen.data === "string";
-  if (isText && !evaluation.isGuarded) return chosen;
+  if (evaluation.isGuarded) {
+    const alternative = branch(other);
+    const result = beside(chosen, alternative, at);
+    // The two may have no type in common.
+    const types = [chosen, alternative.value, result].map(typeOf);
+    if (!types.includes(ANY) && !types.every(isSure)) evaluation.doubts++;
+    return result;
+  }
 
-  // The result takes a type that fits both branches. The other's is often plain without following its references.
-  const mayLook = !evaluation.isBlind && (chosen.is === "known" || evaluation.isGuarded);
-  const result = attempt(at, () => {
-    const glance = besideOther(evaluation, chosen, other, true, at);
-    return glance.isFinal || !mayLook ? glance.value : besideOther(evaluation, chosen, other, false, at).value;
-  });
-  return result.is === "unknown" && !result.fails && chosen.is === "unknown"
-    ? { ...chosen, type: result.type }
-    : result;
+  // Only the type of the other branch matters: not to a string, and often it is plain without following references.
+  if (chosen.is === "known" && typeof chosen.data === "string") return chosen;
+  const glance = branch(other, true);
+  const result = beside(chosen, glance, at);
+  const isFinal = result === chosen || glance.isCertain || chosen.is !== "known" || evaluation.isBlind;
+  return isFinal ? result : beside(chosen, branch(other), at);
 }
 
-function besideOther(
-  evaluation: Evaluation,
-  chosen: Value,
-  other: Expression,
-  isBlind: boolean,
-  at: Position,
-): { value: Value; isFinal: boolean } {
-  const { value: alternative, isCertain } = aside(evaluation, { isBlind }, () => evaluation.value(other));
-  if (typeOf(alternative) === ANY) return { value: chosen, isFinal: true };
-  let isFinal = isCertain;
-  const value = attempt(at, () => {
-    const type = typeOfBranches(chosen, alternative);
-    if (!type) return isCertain ? failure(at) : giveUp(unknownIn(alternative));
-    if (sameType(type, typeOf(chosen))) {
-      isFinal ||= !evaluation.isGuarded;
-      return chosen;
-    }
-    // A branch that is not taken may fail unseen, and then lends no type.
-    const result = converted(chosen, isCertain ? type : blurred(type), at);
-    if (result.is === "mismatch") giveUp();
-    const cause = chosen.is === "known" && result.is === "unknown" && unknownIn(alternative);
-    return cause ? derived(cause, result.type) : result;
+/** One branch in the type that it shares with the other. The same object, if that changes nothing. */
+function beside(chosen: Value, { value: other, isCertain }: Outcome, at: Position): Value {
+  const [own, theirs] = [typeOf(chosen), typeOf(other)];
+  // A bare null has no type to lend, and neither have most errors.
+  if (theirs === ANY) return chosen;
+  const result = attempt(at, () => {
+    const type = own === ANY ? theirs : unify([own, theirs]);
+    if (!type) return isCertain ? failure(at) : giveUp();
+    if (sameType(type, own)) return chosen;
+    // A branch that is not taken may fail unseen.
+    const value = converted(chosen, isCertain ? type : own === ANY ? UNSURE : blurred(type), at);
+    return value.is === "mismatch" ? giveUp() : value;
   });
-  return { value, isFinal };
+  if (result.is !== "unknown" || result.capped) return result;
+  if (chosen.is === "unknown") return { ...chosen, type: result.fails ? undefined : result.type };
+  return result.fails ? result : derived(unknownIn(other) ?? result, result.type, chosen.is === "null");
 }
 
 export function tryEach(evaluation: Evaluation, args: Expression[], at: Position): Value {

@@ -17,10 +17,10 @@ import {
   type Value,
   type ValueType,
 } from "../value.js";
-import { coerce } from "./convert.js";
+
 import { fail, spend } from "./limits.js";
 import { blockedBy, equals, operand } from "./operators.js";
-import { familyOf, looksSame, typeOf, unify } from "./unify.js";
+import { familyOf, looksSame, typeOf } from "./unify.js";
 
 /** `collection[key]`, or `collection.key` if `isAttribute`. */
 export function member(collection: Value, key: Value, isAttribute: boolean, at: Position): Value {
@@ -40,7 +40,7 @@ export function member(collection: Value, key: Value, isAttribute: boolean, at: 
   if (collection.is === "unknown") {
     if (index.is === "unknown" || element) return derived(collection, element);
     const inner = type?.kind === "object" ? type.attributes.get(name) : type?.kind === "tuple" && type.elements[+name];
-    return inner ? derived(collection, inner === ANY ? UNSURE : inner) : failure(at);
+    return inner ? derived(collection, inner) : failure(at);
   }
   if (index.is === "unknown") return anyOf(index, membersOf(collection) ?? [], element);
   const found = data instanceof Map ? data.get(name) : (data as Value[])[Number(name)];
@@ -51,21 +51,7 @@ export function member(collection: Value, key: Value, isAttribute: boolean, at: 
 /** One of the candidates, where `cause` hides which. */
 export function anyOf(cause: UnknownValue, candidates: Value[], type?: ValueType): UnknownValue {
   spend(candidates.length);
-  return derived(cause, type === ANY ? undefined : type, candidates.some(mayBeNull));
-}
-
-/** The type of a conditional. A bare null, or an error that has no type, leaves the other branch as it is. */
-export function typeOfBranches(a: Value, b: Value): ValueType | undefined {
-  const types = [typeOf(a), typeOf(b)];
-  return types.includes(ANY) ? (types.find((type) => type !== ANY) ?? ANY) : unify(types);
-}
-
-/** A conditional whose condition is unknown. */
-export function eitherBranch(cause: UnknownValue, yes: Value, no: Value, at: Position): Value {
-  if (fails(yes) || fails(no)) return anyOf(cause, [yes, no]);
-  const type = typeOfBranches(yes, no);
-  if (!type) return anyOf(cause, [yes, no]);
-  return either(cause, coerce(yes, type, at), coerce(no, type, at));
+  return derived(cause, type, candidates.some(mayBeNull));
 }
 
 /** What holds whichever of the two it is. */

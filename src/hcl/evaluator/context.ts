@@ -1,6 +1,6 @@
 // What the parts of the evaluator share while they work on one expression.
 import type { Expression } from "../expression-tree.js";
-import type { Position } from "../source.js";
+
 import type { Value } from "../value.js";
 
 export interface Evaluation {
@@ -12,19 +12,24 @@ export interface Evaluation {
    * `try` may keep a result only if this did not rise meanwhile.
    */
   doubts: number;
-  /** Inside `try` or `can`, where even an error that spoils no value decides the result. */
+  /** Inside `try`, `can` or a branch that may not be taken. There an error is no dead end, so each one matters. */
   isGuarded: boolean;
   /** Only a type is wanted, so the scope is not asked. */
   isBlind: boolean;
-  positionOf(expression: Expression): Position;
 }
 
-/** Evaluates aside: says whether the result is beyond doubt, and leaves the count as it was. */
+export interface Outcome {
+  value: Value;
+  /** No doubt arose on the way. */
+  isCertain: boolean;
+}
+
+/** Evaluates in another mode, and leaves the count of doubts as it was. */
 export function aside(
   evaluation: Evaluation,
   mode: Partial<Pick<Evaluation, "isGuarded" | "isBlind">>,
   compute: () => Value,
-): { value: Value; isCertain: boolean } {
+): Outcome {
   const { doubts, isGuarded, isBlind } = evaluation;
   Object.assign(evaluation, mode);
   try {

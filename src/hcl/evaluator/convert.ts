@@ -7,18 +7,21 @@ import {
   asNumber,
   asText,
   derived,
+  extentOf,
   extentOfType,
+  innerTypes,
   known,
   type KnownValue,
   mayBeNull,
   membersOf,
+  STRING,
   unknown,
   unknownIn,
   UNSURE,
   type Value,
   type ValueType,
 } from "../value.js";
-import { attempt, fail, giveUp, spend } from "./limits.js";
+import { attempt, fail, giveUp, spend, spendOnText } from "./limits.js";
 import { inSetOrder } from "./sets.js";
 import { familyOf, isSure, looksSame, mapInner, MAPPING, typeOf, unify } from "./unify.js";
 
@@ -47,8 +50,9 @@ export function converted(value: Value, type: ValueType, at: Position): Value | 
   spend(1);
   if (type === ANY || (value.is === "unknown" && value.fails)) return value;
   const own = typeOf(value);
-  const [from, to] = [familyOf(own), familyOf(type)];
-  if (from && to && from !== to) return required(type);
+  // Where there are members, they tell more exactly what is wrong.
+  const hasOnlyType = value.is !== "known" || (value.type && extentOf(value).breadth === 1);
+  if (hasOnlyType && !mayConvert(own, type)) return required(type);
   if (value.is !== "known") {
     if (value.is === "null" && own === ANY) return { ...value, type: withoutOptions(type) };
     return { ...value, type: value.is === "null" && looksSame(own, type) ? own : unseen(type) };
@@ -56,14 +60,36 @@ export function converted(value: Value, type: ValueType, at: Position): Value | 
   const { data } = value;
   if (type === UNSURE) return loosened(value, at);
   if (typeof data !== "object") return toScalar(value, type, at);
-  if (to !== (Array.isArray(data) ? "sequence" : "mapping")) return required(type);
+  if (familyOf(type) !== (Array.isArray(data) ? "sequence" : "mapping")) return required(type);
   if (own === type && isSure(own)) return value;
+  spend(extentOf(value).breadth + extentOfType(type).breadth);
   const blamed = value.at ?? at;
   return attempt(
     blamed,
     () => ("element" in type ? toCollection(value, type, blamed) : toStructure(value, type, blamed)),
     unseen(type),
   );
+}
+
+/** False only if Terraform has no conversion between the types, whatever the value. */
+function mayConvert(from: ValueType, to: ValueType): boolean {
+  spend(1 + innerTypes(from).length);
+  const [family, wanted] = [familyOf(from), familyOf(to)];
+  if (!family || !wanted) return true;
+  if (family !== wanted) return false;
+  if (family === "scalar") return from === to || from === STRING || to === STRING;
+  if (!isSure(from)) return true;
+  if ("element" in to) return innerTypes(from).every((inner) => mayConvert(inner, to.element));
+  if (to.kind === "tuple") {
+    if (from.kind !== "tuple") return false;
+    const { elements } = from;
+    return elements.length === to.elements.length && to.elements.every((t, i) => mayConvert(elements[i] ?? ANY, t));
+  }
+  if (to.kind !== "object" || from.kind !== "object") return true;
+  return [...to.attributes].every(([name, attribute]) => {
+    const inner = from.attributes.get(name);
+    return inner ? mayConvert(inner, attribute) : to.optional?.has(name);
+  });
 }
 
 function mismatch(reason: string): Mismatch {
@@ -77,6 +103,7 @@ function required({ kind }: ValueType): Mismatch {
 function toScalar(value: KnownValue, type: ValueType, at: Position): Value | Mismatch {
   if (typeOf(value) === type) return value;
   const text = asText(value) ?? "";
+  spendOnText(text.length);
   if (type.kind === "string") return known(text, value.at);
   const data = type.kind === "number" ? asNumber(value) : type.kind === "bool" ? asBoolean(value) : undefined;
   if (data !== undefined) return known(data, value.at);

@@ -10,14 +10,13 @@ import {
   asMap,
   asText,
   derived,
+  extentOf,
   fails,
   failure,
-  isWhollyKnown,
   known,
   NUMBER,
   STRING,
   unknown,
-  UNSURE,
   type Value,
 } from "../value.js";
 import { can, conditional, tryEach } from "./branches.js";
@@ -63,12 +62,8 @@ class Evaluator implements Evaluation {
     private readonly scope: Scope,
   ) {}
 
-  positionOf({ start }: Expression): Position {
-    return { source: this.source, start };
-  }
-
   value(expression: Expression): Value {
-    const at = this.positionOf(expression);
+    const at = { source: this.source, start: expression.start };
     const value = nested(at, () => this.compute(expression, at));
     if (value.is !== "unknown") return value.at ? value : { ...value, at };
     if (!value.fails) this.doubts++;
@@ -133,12 +128,14 @@ class Evaluator implements Evaluation {
   private object({ entries }: ExpressionOfKind<"object">, at: Position): Value {
     const keys = entries.map(({ key }) => operand(this.value(key), STRING, at));
     const values = entries.map(({ value }) => this.value(value));
+    for (const key of keys) spend(extentOf(key).size);
     const cause = obstacle(keys);
     if (cause) return cause.fails ? blockedBy(cause, ANY) : derived(cause, MAPPING);
     return unlessFailed(known(new Map(values.map((value, index) => [asText(keys[index]) ?? "", value])), at), values);
   }
 
   private reference(root: string, steps: Step[], at: Position): Value {
+    spendOnText(root.length);
     const variable = this.bound.findLast(([name]) => name === root)?.[1];
     if (variable || this.isBlind) return traverse(this, variable ?? unknown(at), steps, at);
     const names: string[] = [];
@@ -147,6 +144,7 @@ class Evaluator implements Evaluation {
       if (step.kind !== "attribute" && key === null) break;
       names.push(step.kind === "attribute" ? step.name : String(key));
     }
+    spend(names.length);
     const { value, used } = this.scope.lookUp(root, names, at) ?? { value: unknown(at), used: 0 };
     return traverse(this, value, steps.slice(used), at);
   }
@@ -165,9 +163,12 @@ class Evaluator implements Evaluation {
       spend(members.length);
       args = [...args, ...members];
     }
-    if (args.some((value) => !isWhollyKnown(value) || (value.is === "known" && value.type === UNSURE))) this.doubts++;
+
     const own = this.isBlind ? undefined : this.scope.call?.(name, args, at);
-    return own ?? (name === "templatestring" ? this.templateString(args, at) : callBuiltin(name, args, at));
+    const result = own ?? (name === "templatestring" ? this.templateString(args, at) : callBuiltin(name, args, at));
+    if (extentOf(result).isUnsure || args.map(extentOf).some((extent) => extent.unknown ?? extent.isUnsure))
+      this.doubts++;
+    return result;
   }
 
   private templateString(args: Value[], at: Position): Value {

@@ -12,7 +12,7 @@ import {
 } from "../value.js";
 
 /** For one evaluation, with all those that its scope starts meanwhile. */
-export const MAX_STEPS = 1_000_000;
+export const MAX_STEPS = 500_000;
 /** Of expressions within each other, where following a reference counts `REFERENCE_DEPTH`. It protects the stack. */
 export const MAX_NESTING = 600;
 const REFERENCE_DEPTH = 4;

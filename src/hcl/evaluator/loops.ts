@@ -10,6 +10,7 @@ import {
   BOOL,
   derived,
   entriesOf,
+  extentOf,
   fails,
   failure,
   known,
@@ -38,6 +39,7 @@ export function loop(evaluation: Evaluation, expression: Loop, at: Position): Va
   const type = makes === "text" ? STRING : makes === "tuple" ? SEQUENCE : MAPPING;
   const collection = evaluation.value(expression.collection);
   if (fails(collection)) return blockedBy(collection, collection.type === ANY ? ANY : undefined);
+  spend(extentOf(collection).breadth);
   const entries =
     collection.is === "unknown" ? [[derived(collection), derived(collection)] as const] : entriesOf(collection);
   if (!entries) return failure(at);
@@ -53,7 +55,7 @@ export function loop(evaluation: Evaluation, expression: Loop, at: Position): Va
   // Terraform tries the filter once before it has any entry.
   if (filter && !entries.length && evaluation.isGuarded) {
     const test = (): Value => operand(evaluation.value(filter), BOOL, at);
-    const trial = aside(evaluation, {}, () => withEntry(unknown(at), unknown(at), test)).value;
+    const trial = withEntry(unknown(at), unknown(at), test);
     if (fails(trial)) return blockedBy(trial, ANY);
   }
 
@@ -77,6 +79,7 @@ export function loop(evaluation: Evaluation, expression: Loop, at: Position): Va
   const valuesOf = (some: typeof results): Value[] => some.map(({ value }) => value);
   if (makes === "text") return concatenate(valuesOf(results), at);
   if (makes === "tuple") return known(valuesOf(results), at);
+  for (const { key } of results) spend(extentOf(key).size);
   const groups = [...groupBy(results, ({ key }) => asText(key) ?? "")];
   if (makes === "object" && groups.length < results.length) return failure(at, UNSURE);
   const entryOf = (group: (typeof groups)[number][1]): Value =>
@@ -93,8 +96,10 @@ export function traverse(evaluation: Evaluation, start: Value, steps: Step[], at
     if (step.kind === "splat") {
       const [base, inner] = [value, steps.slice(next, (next += step.covers ?? steps.length))];
       value = nested(at, () => splat(evaluation, base, inner, at));
-    } else if (step.kind === "attribute") value = member(value, known(step.name), true, at);
-    else value = member(value, evaluation.value(step.key), false, at);
+    } else if (step.kind === "attribute") {
+      spendOnText(step.name.length);
+      value = member(value, known(step.name), true, at);
+    } else value = member(value, evaluation.value(step.key), false, at);
   }
   return value;
 }
@@ -118,7 +123,9 @@ function splat(evaluation: Evaluation, base: Value, steps: Step[], at: Position)
   if (!members || !base.type) return known(results, at);
   if (!isSure(type) || !("element" in type)) return known(results, at, SEQUENCE);
   // An empty list still has a type of element, to which the steps must apply.
-  const sample = results[0] ?? aside(evaluation, {}, () => each({ ...unknown(at), type: type.element })).value;
+  const sample = results[0] ?? aside(evaluation, {}, () => each(derived(unknown(at), type.element))).value;
   if (fails(sample)) return blockedBy(sample, undefined);
-  return known(results, at, listOf(results.every((result) => isSure(typeOf(result))) ? typeOf(sample) : UNSURE));
+  if ([sample, ...results].map(typeOf).every(isSure)) return known(results, at, listOf(typeOf(sample)));
+  evaluation.doubts++;
+  return known(results, at, SEQUENCE);
 }

@@ -78,6 +78,8 @@ const COMPARISONS: Partial<Record<BinaryOperator, (a: number, b: number) => bool
 const SCALE = 1024n;
 
 export function calculate(operator: BinaryOperator, left: number, right: number): number {
+  if (operator === "+" && [left, right, left + right].every(Number.isSafeInteger)) return left + right;
+  spend(5);
   const [a = 0n, b = 0n] = [left, right].map((number) => {
     const isExact = Number.isInteger(number) || (Number.isInteger(number * 1024) && Math.abs(number) < 1e5);
     return isExact ? BigInt(number * 1024) : giveUp();

@@ -42,11 +42,10 @@ export function sameType(a: ValueType, b: ValueType): boolean | undefined {
 }
 
 export function looksSame(a: ValueType, b: ValueType): boolean {
-  spend(1);
   if (a === b) return true;
-  if (a.kind !== b.kind || !haveOneShape(a, b)) return false;
   const others = innerTypes(b);
-  return innerTypes(a).every((inner, index) => looksSame(inner, others[index] ?? ANY));
+  spend(others.length);
+  return haveOneShape(a, b) && innerTypes(a).every((inner, index) => looksSame(inner, others[index] ?? ANY));
 }
 
 function haveOneShape(a: ValueType, b: ValueType): boolean {
@@ -84,15 +83,26 @@ export function unify(all: ValueType[]): ValueType | undefined {
     return families.has("scalar") ? types.find((type) => type !== ANY) : ANY;
   }
   if (families.size > 1 || families.has("scalar")) return undefined;
-  if (kinds.size > 1) return kinds.has("set") ? withSets(types) : withStructures(types);
+  const common =
+    kinds.size === 1 ? ofOneKind(types, first) : kinds.has("set") ? withSets(types) : withStructures(types);
+  // What may be a tuple or object must not come out as certainly a list or map.
+  return common && types.some((type) => "element" in type && !isSure(type)) ? blurred(common) : common;
+}
 
+function ofOneKind(types: ValueType[], first: ValueType): ValueType | undefined {
   if (types.every((type) => haveOneShape(type, first))) {
     const rows = types.map(innerTypes);
     const columns = innerTypes(first).map((_, index) => unify(rows.map((row) => row[index] ?? ANY)));
     return columns.includes(undefined) ? undefined : mapInner(first, (_, index) => columns[index] ?? ANY);
   }
-  const element = unify(types.flatMap(innerTypes));
+  const element = elementFor(types.flatMap(innerTypes));
   return element && { kind: first.kind === "tuple" ? "list" : "map", element };
+}
+
+/** Beside a bare null, collections unify to `any`, which Terraform then mostly fails to convert them to. */
+function elementFor(members: ValueType[]): ValueType | undefined {
+  const element = unify(members);
+  return element === ANY && members.some((type) => type !== ANY) ? giveUp() : element;
 }
 
 /** Lists with tuples, or maps with objects. */
@@ -102,7 +112,8 @@ function withStructures(types: ValueType[]): ValueType {
   const elements = collections.flatMap(innerTypes);
   if (!members.length) return theOne(collections);
   // Where this fails Terraform tries each type as it stands, and may drop attributes to make one fit.
-  const element = unify([unify(members) ?? giveUp(), ...elements]) ?? giveUp();
+  const element = unify([elementFor(members) ?? giveUp(), ...elements]) ?? giveUp();
+  if (extentOfType(element).hasAny) theOne(members);
   return { kind: collections[0]?.kind === "list" ? "list" : "map", element };
 }
 

@@ -4,6 +4,7 @@ import {
   asList,
   asMap,
   asText,
+  extentOf,
   known,
   type KnownValue,
   NUMBER,
@@ -70,7 +71,7 @@ export function texts(argument: Argument): string[] {
 
 export function mapping(value: Value): Map<string, Value> {
   const result = asMap(present(value)) ?? fail();
-  spend(result.size);
+  spend(extentOf(value).breadth);
   return result;
 }
 

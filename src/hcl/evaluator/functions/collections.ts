@@ -99,7 +99,7 @@ function coalesce(args: Argument[]): Value {
   for (const argument of args) {
     if (argument.is === "null" || (asText(argument) === "" && type !== ANY)) continue;
     const value = coerce(argument, type, argument.call);
-    return value.is === "unknown" ? derived(value, type === ANY ? undefined : type) : value;
+    return value.is === "unknown" ? derived(value, type) : value;
   }
   return fail();
 }
@@ -157,7 +157,7 @@ function keys(map: Argument): Value {
 function lookUp(map: Argument, key: Argument, given: Argument | undefined): Value {
   const members = map.is === "unknown" ? undefined : (asMap(map) ?? fail());
   const [type = ANY] = map.type?.kind === "map" ? innerTypes(map.type) : [];
-  const fallback = given && coerce(given, type, map.call);
+  const fallback = given && coerce(given, isSure(type) ? type : UNSURE, map.call);
   const cause = obstacle([map, key]);
   if (cause) return anyOf(cause, [...(membersOf(map) ?? []), ...(fallback ? [fallback] : [])]);
   return members?.get(text(key)) ?? fallback ?? fail();
@@ -166,8 +166,9 @@ function lookUp(map: Argument, key: Argument, given: Argument | undefined): Valu
 /** The result is a map only if all the arguments are maps of one type. */
 function merge(maps: Argument[]): Value {
   const entries = maps.flatMap((map) => {
-    if (map.is !== "null") return [...mapping(map)];
-    return (familyOf(typeOf(map)) ?? "mapping") === "mapping" ? [] : giveUp();
+    // After a bare null, Terraform no longer checks the arguments.
+    if ((familyOf(typeOf(map)) ?? "mapping") !== "mapping" && maps.some(({ is }) => is !== "known")) giveUp();
+    return map.is === "null" ? [] : [...mapping(map)];
   });
   const types = maps.map(typeOf);
   const [first = ANY] = types;

@@ -1,6 +1,16 @@
 // The functions that combine or regroup collections.
 import { groupBy } from "../../../common/collections.js";
-import { ANY, innerTypes, keyOf, known, unknownIn, UNSURE, type Value, type ValueType } from "../../value.js";
+import {
+  ANY,
+  extentOfType,
+  innerTypes,
+  keyOf,
+  known,
+  unknownIn,
+  UNSURE,
+  type Value,
+  type ValueType,
+} from "../../value.js";
 import { coerce } from "../convert.js";
 import { fail, giveUp, spend } from "../limits.js";
 import { isSure, listOf, SEQUENCE, STRINGS, typeOf, unify } from "../unify.js";
@@ -40,6 +50,7 @@ function select(args: [Argument, ...Argument[]], keeps: (held: boolean[]) => boo
   for (const set of sets) if (unknownIn(set) || !isSure(typeOf(set))) giveUp(unknownIn(set));
   // An empty set of no type has no say in the type of the result.
   const types = sets.flatMap((set) => innerTypes(typeOf(set)).filter((type) => type !== ANY || items(set).length));
+  if (types.some((own) => extentOfType(own).hasAny)) giveUp();
   const type = setOf(types.length ? (unify(types) ?? fail()) : ANY);
   const contents = sets.map((set) => items(coerce(set, type, call)));
   const keys = contents.map((members) => new Set(members.map(keyOf)));

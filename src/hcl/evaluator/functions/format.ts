@@ -11,6 +11,8 @@ const RADIX: Record<string, number> = { d: 10, b: 2, o: 8, x: 16, X: 16 };
 type Captures = [flags?: string, width?: string, precision?: string, index?: string, verb?: string];
 
 export function format(template: string, args: Argument[]): string {
+  // Terraform itself has no result for a null without a type.
+  if (args.some((argument) => argument.is === "null" && !familyOf(typeOf(argument)))) giveUp();
   let next = 0;
   let used = 0;
   const result = template.replace(VERB, (all: string, ...[flags = "", width, precision, index, verb]: Captures) => {

@@ -1,7 +1,7 @@
 // Terraform's built-in functions. To add one, give it a row in the table of its kind.
 import type { Position } from "../../source.js";
-import { derived, known, unknown, UNSURE, type Value } from "../../value.js";
-import { attempt, exceed, fail } from "../limits.js";
+import { derived, known, unknown, type Value } from "../../value.js";
+import { attempt, exceed, fail, spend } from "../limits.js";
 import { obstacle } from "../operators.js";
 import { type Builtin, stringList } from "./arguments.js";
 import { collectionFunctions } from "./collections.js";
@@ -35,9 +35,11 @@ export function callBuiltin(name: string, args: Value[], at: Position): Value {
   const call = (): Value => {
     if (args.length < run.length || args.length > run.length + more) fail();
     if (args.length > MAX_ARGUMENTS) exceed();
+    spend(args.length);
     const result = run(...args.map((value) => ({ ...value, call: at })));
     if (typeof result !== "object") return known(result, at);
     return Array.isArray(result) ? stringList(result) : result;
   };
-  return attempt(at, call, gives === UNSURE ? undefined : gives);
+  // Given a bare null, some functions yield no type either.
+  return attempt(at, call, args.some((value) => value.is === "null") ? undefined : gives);
 }

@@ -1,5 +1,5 @@
 import { exactNumber, known, NUMBER, type Value } from "../../value.js";
-import { fail, giveUp } from "../limits.js";
+import { fail, giveUp, spend } from "../limits.js";
 import { calculate } from "../operators.js";
 import { listOf } from "../unify.js";
 import { type Argument, type Builtins, MANY, number, spread, text, whole } from "./arguments.js";
@@ -46,7 +46,9 @@ function range(args: number[]): Value {
   if (step < 0 ? end > start : end < start) fail();
   const numbers: Value[] = [];
   for (let next = start; step < 0 ? next > end : next < end; next = calculate("+", next, step)) {
+    spend(1);
     if (numbers.push(known(next)) > MAX_RANGE) fail();
   }
+
   return known(numbers, undefined, listOf(NUMBER));
 }

@@ -13,6 +13,7 @@ const compiled = new Map<string, RE2JS | undefined>();
 function compile(pattern: string): RE2JS {
   const engine = libraries.regex ?? giveUp();
   if (pattern.length > MAX_PATTERN_LENGTH) exceed();
+  spend(20 + 4 * pattern.length);
   if (compiled.size > MAX_KEPT_PATTERNS) compiled.clear();
   const expression = cached(compiled, pattern, () => {
     try {

@@ -25,7 +25,7 @@ export function textFunctions(): Builtins {
     sort: [STRINGS, (list) => texts(list).sort(byBytes)],
     split: [STRINGS, (separator, string) => split(text(string), text(separator))],
     startswith: [BOOL, (string, prefix) => text(string).startsWith(text(prefix))],
-    strcontains: [BOOL, (string, part) => text(string).includes(text(part))],
+    strcontains: [BOOL, (string, part) => includes(text(string), text(part))],
     strrev: [STRING, (string) => characters(text(string)).reverse().join("")],
     substr: [STRING, (string, offset, length) => substring(characters(text(string)), whole(offset), whole(length))],
     title: [STRING, (string) => title(text(string))],
@@ -42,8 +42,14 @@ function join(parts: string[], separator: string): string {
   return parts.join(separator);
 }
 
+/** At worst, a search compares the whole of `part` at each place. */
+function includes(string: string, part: string): boolean {
+  spend((string.length * part.length) / 1024);
+  return string.includes(part);
+}
+
 function split(string: string, separator: string): string[] {
-  const parts = separator ? string.split(separator) : [...string];
+  const parts = !separator ? [...string] : includes(string, separator) ? string.split(separator) : [string];
   spend(parts.length);
   return parts;
 }

@@ -10,6 +10,7 @@ export function fromYamlText(text: string): Value {
   // The two parsers differ on directives, tabs, control characters and the line ends of YAML 1.1.
   if (/^%|\t|\r(?!\n)|[^\P{Cc}\r\n]|[\u2028\u2029\ufeff]/mu.test(text)) giveUp();
   const document = yaml.parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) exceed();
   if (document.errors.length || document.warnings.length || !document.contents) giveUp();
 
   const anchors = new Map<string, Value>();
