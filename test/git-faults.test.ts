@@ -2,6 +2,7 @@ import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { review, UserError } from "../src/index.js";
+import { GitFailure } from "../src/tree/git-failure.js";
 import { commit, git, repository, scratch, writeFiles } from "./support/scratch.js";
 import { lock, root, under } from "./support/terraform.js";
 
@@ -31,6 +32,7 @@ test.for([
   ["a missing commit", damage("HEAD~"), /git fsck/],
   ["a missing tree", damage("HEAD~:live"), /git fsck/],
   ["a missing blob", damage(`HEAD~:live/${LOCK}`), /live\/.terraform.lock.hcl.*git fsck/],
+  ["a broken branch", overwrite(".git/refs/heads/main", "junk\n"), /git fsck/],
   ["a corrupt index", overwrite(".git/index", "junk".repeat(20)), /index is damaged.*git reset/],
   ["a broken setting", (directory) => appendFileSync(`${directory}/.git/config`, "[oops"), /configuration.*line \d+/],
   ["a work tree whose repository is gone", overwrite(".git", "gitdir: /absent\n"), /not a usable repository/],
@@ -46,6 +48,12 @@ test.for([
     expect(error.message).toMatch(message);
     expect(error.message).not.toMatch(/spelling|shallow/);
   }
+});
+
+test("a warning beside git's no is no fault", () => {
+  const said = "unable to access '/root/.config/git/ignore': Permission denied\n";
+  const isFault = (level) => new GitFailure(["check-ignore"], ".", 1, `${level}: ${said}`).isFault;
+  expect(["warning", "fatal"].map(isFault)).toEqual([false, true]);
 });
 
 test("a base that cannot be used is told apart by cause", async () => {

@@ -39,7 +39,7 @@ const CAUSES: [sign: RegExp, cause: string, remedy: (directory: string) => strin
     () => REPAIR,
   ],
   [
-    /^fatal: (not a git repository|invalid gitfile)/m,
+    /^fatal: (not a git repository|invalid gitfile)/,
     "The .git here is not a usable repository",
     () => 'Run "git worktree repair" if this is a moved work tree. Else clone it again, or delete .git.',
   ],
@@ -59,9 +59,11 @@ export class GitFailure extends UserError {
   ) {
     const command = args.find((word) => /^[a-z-]+$/.test(word) && !word.startsWith("-"));
     const lines = stderr.split(/[\r\n]+/).map((line) => line.trim().replace(/\.$/, ""));
-    const [sign, cause, remedy] = CAUSES.find(([sign]) => sign.test(stderr)) ?? [];
+    // Git warns of much that does not stop it, such as a home directory that it may not read.
+    const grave = lines.filter((line) => !/^warning: (?!ignoring broken ref)/.test(line));
+    const [sign, cause, remedy] = CAUSES.find(([sign]) => grave.some((line) => sign.test(line))) ?? [];
     // Progress reports and hints come between the lines that matter.
-    const complaints = lines.filter((line) => (sign ?? /^(fatal|error|remote: error):/).test(line));
+    const complaints = grave.filter((line) => (sign ?? /^(fatal|error|remote: error):/).test(line));
     const said = shorten((complaints.length ? complaints.slice(0, 3) : lines).join(" ").trim(), 400);
     super(
       remedy

@@ -27,6 +27,14 @@ export async function mergeBaseOf(top: string, base: string, head: string): Prom
   throw new UserError(`${base} and ${head} have no commit in common. ${remedy}`);
 }
 
+/** Undefined before the first commit. */
+export async function headOf(top: string): Promise<string | undefined> {
+  const sha = await resolve(top, "HEAD");
+  // Git can name a branch that has no commit yet, but not one whose file is damaged.
+  if (sha || (await askGit(top, ["symbolic-ref", "--quiet", "HEAD"]).catch(() => undefined))) return sha;
+  throw new UserError(`The current branch is damaged. ${REPAIR}`);
+}
+
 export async function isShallow(top: string): Promise<boolean> {
   return (await askGit(top, ["rev-parse", "--is-shallow-repository"])) === "true";
 }
@@ -40,6 +48,6 @@ async function whyUnknown(top: string, ref: string): Promise<string> {
   }
   if (await resolve(top, `refs/remotes/origin/${ref}`)) return `Use "origin/${ref}".`;
   if (await isShallow(top)) return DEEPEN;
-  if (!(await resolve(top, "HEAD"))) return "This branch has no commit yet. Use --staged, or commit first.";
+  if (!(await headOf(top))) return "This branch has no commit yet. Use --staged, or commit first.";
   return 'Check the spelling, or run "git fetch" first.';
 }
