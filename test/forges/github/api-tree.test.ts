@@ -1,9 +1,7 @@
 import { expect } from "vitest";
-import { findingsOf, test } from "./harness.js";
+import { findingsOf, shallowTest as test } from "./harness.js";
 import { pullRequestTarget } from "./mock/events.js";
 import { configuration, many, root, unlockedRoot } from "./samples.js";
-
-test.override({ shallow: true });
 
 const OURS = ["new lock-missing live/ours/main.tf"];
 const distinct = (directory: string) => ({ ...root(directory), [`${directory}/name.tf`]: `# ${directory}\n` });

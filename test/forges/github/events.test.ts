@@ -1,14 +1,12 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect } from "vitest";
-import { findingsOf, test } from "./harness.js";
+import { findingsOf, shallowTest as test } from "./harness.js";
 import { checkOut, gitIn } from "./mock/checkout.js";
 import { mergeGroup, onBranch, pullRequest, push } from "./mock/events.js";
 import { bareCopy, runStep } from "./mock/runner.js";
 import { GIT_AUTHORIZATION, type MockGitHub } from "./mock/server.js";
 import { lock, many, root, unlockedRoot } from "./samples.js";
-
-test.override({ shallow: true });
 
 const OURS = ["new lock-missing live/ours/main.tf"];
 
@@ -21,9 +19,10 @@ function diverge(github: MockGitHub): void {
 describe.for([true, false])("with persist-credentials: %s", (persistCredentials) => {
   const checkout = { persistCredentials };
 
-  test("a pull request is charged with its own changes alone, read through git", async ({ github, runBuilt }) => {
+  test("a pull request is charged with its own changes alone, read through git", async ({ github, run, runBuilt }) => {
     diverge(github);
-    const step = await runBuilt({ checkout });
+    // Only without stored credentials is there a secret for the runner's toolkit to mask.
+    const step = await (persistCredentials ? run : runBuilt)({ checkout });
     expect(findingsOf(step)).toEqual(OURS);
     expect(step.status).toBe(1);
     expect(github.requests).toEqual(["POST graphql", "POST graphql", "POST issues/7/comments", "POST graphql"]);

@@ -39,6 +39,9 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** For tests of how commits are found and fetched. `test.override` would reach other files, which share this module. */
+export const shallowTest = test.extend({ shallow: true });
+
 /** The findings in the step's JSON report, as "status rule file". */
 export function findingsOf({ outputs, log }: StepResult): string[] {
   if (!outputs["report-file"]) throw new Error(`The step wrote no report:\n${log}`);
