@@ -1,5 +1,6 @@
 // What scripts may import. Everything exported here stays in later releases.
 import type { Options } from "./common/options.js";
+import { previewOf } from "./estate/preview.js";
 import { withRun } from "./net/run.js";
 import { toReport } from "./report/json.js";
 import type { Report } from "./report/json-types.js";
@@ -26,6 +27,6 @@ export interface ReviewOptions extends Options {
 export async function review(options: ReviewOptions = {}): Promise<Report> {
   const trees = await openTrees(options.path ?? ".", options);
   const config = options.config && configPath(options.config, trees);
-  const input = { ...trees, preview: options.preview };
+  const input = { ...trees, suppose: options.preview && previewOf(options.preview) };
   return toReport(await withRun({ ...options, config }, (run) => reviewTrees(input, run)));
 }

@@ -9,7 +9,7 @@ import * as lists from "../src/rules/index.js";
 /** A part may import only itself and those before it. */
 const ORDER =
   `common tree net hcl terraform registry modules changes providers impact evidence rules policy verdict review
-  edits history outdated report forges commands index cli action`.split(/\s+/);
+  history estate edits report forges commands index cli action`.split(/\s+/);
 
 const sources = readdirSync(packageFile("src"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".ts"))

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { runCommandLine } from "../src/commands/index.js";
 import { UserError } from "../src/common/errors.js";
 import { readCases } from "./support/cases.js";
+import { serveModules } from "./support/module-registry.js";
 import { repository, scratch, writeFiles } from "./support/scratch.js";
 
 function fits(wanted, actual) {
@@ -24,6 +25,7 @@ function select(items, { mentions = "", root, ...fields }) {
 const CHECKS = {
   exit: (status, report) => expect(report.verdict).toBe(status ? "fail" : "pass"),
   risk: (risk, report) => expect([risk].flat()).toContain(report.risk),
+  coverage: (coverage, report) => expect([coverage].flat()).toContain(report.coverage),
   roots: (paths, report) => expect(report.roots.map((root) => root.path).sort()).toEqual(paths.toSorted()),
   gap: (code, report) => expect(report.gaps.map((gap) => gap.code)).toContain(code),
   quiet: (_, report) =>
@@ -53,14 +55,16 @@ function expectEach(patterns, items) {
 }
 
 test.for(readCases().map((fixture) => [fixture.name, fixture]))("%s", async ([, fixture]) => {
-  const { files, change, args, outside = {}, expect: wanted } = fixture;
+  const { files, change, args, modules, outside = {}, expect: wanted } = fixture;
   const directory = change ? repository(files, change) : fixture.git ? repository(files) : scratch(files);
   writeFiles(path.dirname(directory), outside);
   const home = process.cwd();
   process.chdir(directory);
   onTestFinished(() => process.chdir(home));
 
-  const line = [...args, ...(change ? ["--base", "HEAD~"] : []), "--offline", "--format", "json"];
+  if (modules) await serveModules(modules);
+  const reach = modules ? ["--probe", "none"] : ["--offline"];
+  const line = [...args, ...(change ? ["--base", "HEAD~"] : []), ...reach, "--format", "json"];
   const run = runCommandLine(line, { colour: false, onProgress() {} });
   if (wanted.exit === 2) {
     await expect(run).rejects.toThrow(UserError);

@@ -18,7 +18,9 @@ test("the text report shows the place, the source line and the remedy", () => {
   const { stdout } = cli(scratch(under("live", UNLOCKED)), []);
   expect(stdout).toContain("Root live\n");
   expect(stdout).toContain('at live/main.tf:6\n    6 | version = ">= 3.0"');
-  expect(stdout).toContain("fix: Run `terraform -chdir=live providers lock`");
+  expect(stdout).toContain(
+    "fix: Run `tflockguard lock live` and commit the lock. Or run `terraform -chdir=live providers lock`",
+  );
   expect(stdout).toMatch(/Failed: high risk, 2 problems fail the check \(2 errors\)\.\n$/);
 });
 
@@ -53,7 +55,8 @@ test.for([
   [["explain", "lock-mising"], "lock-missing"],
   [["preview", "aws"], "a provider and a version"],
   [["preview", "aws", "6.0.0"], "They use hashicorp/random"],
-  [["preview", "random", "latest"], "not a version"],
+  [["preview", "random", "newest"], "not a version"],
+  [["preview", "random", "latest", "--offline"], "name a version"],
 ])("%j is one message and status 2", ([args, message]) => {
   const { status, stdout, stderr } = cli(scratch(root()), args);
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
@@ -101,5 +104,5 @@ test("the bundled example shows the replacement", () => {
   expect(status).toBe(0);
   expect(stdout).toContain("`azurerm_kubernetes_cluster.main` will be replaced");
   expect(stdout).toContain("which will be replaced because of `network_profile.load_balancer_sku`");
-  expect(stdout).toContain("checked 1 resource type; nothing you use changed");
+  expect(stdout).toContain("same schema and defaults in the type you use");
 });

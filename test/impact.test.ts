@@ -103,7 +103,7 @@ describe("what was checked", () => {
 
   test("a major upgrade that changes nothing in use is a medium risk, and says so", async () => {
     expect((await report(QUEUE)).changes).toMatchObject([
-      { risk: "medium", why: "checked 1 resource type; nothing you use changed" },
+      { risk: "medium", why: "same schema and defaults in the type you use" },
     ]);
   });
 
@@ -120,15 +120,9 @@ describe("what was checked", () => {
     expect(gaps.map((gap) => gap.code)).toContain(code);
   });
 
-  test("past the newest facts of a major, a break is a warning and the rest a gap", async () => {
+  test("past the newest facts of a major, a known break stays one, and the rest is a gap", async () => {
     const { findings, gaps } = await report('resource "aws_eip" "a" {\n  vpc = true\n}\n', "6.999.0");
-    expect(findings).toContainEqual(
-      expect.objectContaining({
-        rule: "upgrade-breaks",
-        severity: "warning",
-        message: expect.stringContaining("between"),
-      }),
-    );
+    expect(findings).toContainEqual(expect.objectContaining({ rule: "upgrade-breaks", severity: "error" }));
     expect(gaps.map((gap) => gap.code)).toContain("no-provider-facts");
   });
 
@@ -191,9 +185,8 @@ describe("an upgrade from a release that is later than any probed in its major",
     expect(report.gaps.map(({ message }) => message).join()).toMatch(/defaults of `azurerm_dev_center` are unknown/);
   });
 
-  test("is not called safe when that release is far ahead", async () => {
-    const files = { "main.tf": 'data "azurerm_client_config" "a" {}\n' };
-    expect((await check("3.116.0", files)).changes).toMatchObject([{ risk: "high" }]);
-    expect((await check("3.65.0", files)).changes).toMatchObject([{ risk: "medium" }]);
+  test("is not called examined", async () => {
+    const { changes } = await check("3.116.0", { "main.tf": 'data "azurerm_client_config" "a" {}\n' });
+    expect(changes).toMatchObject([{ risk: "high", coverage: "partial" }]);
   });
 });

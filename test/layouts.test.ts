@@ -171,7 +171,7 @@ describe("Terragrunt", () => {
 
   test.for([
     '${run_cmd("x")}',
-    '%{ if true }provider "tls" {}%{ endif }',
+    '%{ if run_cmd("x") == "" }provider "random" { version = "3.6.2" }%{ endif }',
     'provider "random" {\n  version = "${get_env("V")}"\n}',
   ])("generating %j is a gap, and no missing constraint", async (contents) => {
     const report = await unit(SOURCE, generate(contents));

@@ -5,14 +5,14 @@ import path from "node:path";
 import { Ajv } from "ajv";
 import addFormats from "ajv-formats";
 import { structuredPatch } from "diff";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { packageFile } from "../src/common/package.js";
 import { review } from "../src/index.js";
 import { parsePolicy } from "../src/policy/parse.js";
 import { policyJsonSchema } from "../src/policy/schema.js";
 import { catalog } from "../src/rules/catalog.js";
-import { serve } from "./support/server.js";
+import { serveModules } from "./support/module-registry.js";
 import { repository, scratch } from "./support/scratch.js";
 
 const read = (file) => readFileSync(packageFile(file), "utf8");
@@ -26,46 +26,48 @@ const PAGES = [
 ];
 const NOW = new Date("2026-01-31T00:00Z");
 
-afterEach(() => void vi.unstubAllEnvs());
-
 async function serveRegistry({ published, changelog, issue }) {
   const versions = ["3.6.2", ...[...changelog.matchAll(/^## (.*)/gm)].map(([, version]) => version)];
   const details = {
     published_at: new Date(NOW.getTime() - published * 86_400_000),
     source: "https://github.com/acme/random",
   };
-  const { url } = await serve({
-    "/.well-known/terraform.json": { "providers.v1": "/" },
-    "/hashicorp/random/versions": { versions: versions.map((version) => ({ version })) },
-    ...Object.fromEntries(versions.map((version) => [`/hashicorp/random/${version}`, details])),
-    "/acme/random/HEAD/CHANGELOG.md": changelog,
-    "/repos/acme/random/issues": issue ? [{ number: 12, title: issue, created_at: NOW }] : [],
-  });
-  for (const name of ["TERRAFORM_REGISTRY", "GITHUB_RAW", "GITHUB_API"]) vi.stubEnv(`TFLOCKGUARD_${name}_URL`, url);
-  vi.stubEnv("TFLOCKGUARD_CACHE_DIR", scratch());
+  await serveModules(
+    {},
+    {
+      "/hashicorp/random/versions": { versions: versions.map((version) => ({ version })) },
+      ...Object.fromEntries(versions.map((version) => [`/hashicorp/random/${version}`, details])),
+      "/acme/random/HEAD/CHANGELOG.md": changelog,
+      "/repos/acme/random/issues": issue ? [{ number: 12, title: issue, created_at: NOW }] : [],
+    },
+  );
 }
 
 async function findingOf(id, example, edit = {}) {
-  const { files, change, plan, changelog } = example;
+  const { files, change, plan, changelog, module } = example;
+  if (module) await serveModules({ "acme/network/aws": module });
   if (changelog) await serveRegistry(example);
   const { findings } = await review({
     ...(change
       ? { path: repository(files, { ...change, ...edit }), base: "HEAD~" }
       : { path: scratch({ ...files, ...edit }) }),
-    ...{ roots: ["."], offline: !changelog, now: NOW },
+    ...{ roots: ["."], offline: !changelog && !module, probe: ["none"], now: NOW },
     plans: plan && { ".": path.join(scratch({ "plan.json": plan }), "plan.json") },
   });
   return findings.find(({ rule }) => rule === id);
 }
 
-function showFiles({ files, change = {}, plan }) {
+function showFiles({ files, change = {}, plan, module = {} }) {
   const fence = (language, name, text) => `\`\`\`${language}\n# ${name}\n${text}\`\`\`\n`;
   const shown = Object.entries(files).map(([name, text]) => {
     if (!(name in change)) return fence(/\.(tf|hcl)$/.test(name) ? "hcl" : "text", name, text);
     const [{ lines }] = structuredPatch(name, name, text, change[name] ?? "", "", "", { context: 9 }).hunks;
     return fence("diff", name, `${lines.join("\n")}\n`);
   });
-  return [...shown, ...(plan ? [fence("text", "The plan", plan)] : [])].join("\n");
+  const releases = Object.entries(module).map(([version, files]) =>
+    fence("hcl", `The module at ${version}`, files["main.tf"]),
+  );
+  return [...shown, ...releases, ...(plan ? [fence("text", "The plan", plan)] : [])].join("\n");
 }
 
 test("each rule fires on its example and not on a near miss, as docs/rules.md shows", async () => {
@@ -85,7 +87,7 @@ test("each rule fires on its example and not on a near miss, as docs/rules.md sh
   const rows = Object.entries(catalog).map(
     ([id, { severity, acceptable }]) => `| [\`${id}\`](#${id}) | ${severity} | ${acceptable ? "yes" : ""} |`,
   );
-  await expect(`<!-- Made by test/manual.test.ts from src/rules/catalog.ts and fixtures/rules.yml. -->
+  await expect(`<!-- Made by test/manual.test.ts from src/rules/catalog/ and fixtures/rules.yml. -->
 
 # Rules
 

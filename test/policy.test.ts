@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { withRun } from "../src/net/run.js";
 import { review as reviewTrees } from "../src/review.js";
 import { review } from "../src/index.js";
 import { commitSource } from "../src/tree/commit.js";
@@ -18,6 +19,8 @@ describe("the policy file", () => {
     ["a byte order mark", `\ufeff${clean}`],
     ["UTF-16LE", Buffer.from(`\ufeff${clean}`, "utf16le")],
     ["UTF-16BE", Buffer.from(`\ufeff${clean}`, "utf16le").swap16()],
+    ["UTF-16LE without a mark", Buffer.from(clean, "utf16le")],
+    ["UTF-16BE without a mark", Buffer.from(clean, "utf16le").swap16()],
     ["Latin-1 in a comment", Buffer.from(`# équipe\n${clean}`, "latin1")],
     ["quotes and spaces", `---\n"lock-files"  :  'optional'  \n\nconstraints:   "exact" # why`],
     ["JSON", '{"lock-files": "optional", "constraints": "exact"}'],
@@ -45,7 +48,7 @@ describe("the policy file", () => {
     ["<<<<<<< HEAD\nengine: auto\n=======\n>>>>>>> main\n", "merge conflict"],
     ["```yaml\nengine: auto\n```", "Markdown code fence"],
     ["engine:\u00a0auto\nmodules: exact", "no-break space"],
-    [Buffer.from("engine: auto", "utf16le"), "Save it as UTF-8"],
+    ["engine: auto\0", "Save it as UTF-8"],
     ["- engine", "the file must be a mapping"],
   ])("%j is refused with its cause", async ([policy, message]) => {
     await expect(withPolicy(policy)).rejects.toThrow(message);
@@ -151,7 +154,9 @@ describe("the accept label", () => {
       ["HEAD~2", "HEAD~", "HEAD"].map(async (ref) => Tree.open(await commitSource(directory, ref))),
     );
     const acceptance = { label: "ok", by: "maintainer", tree };
-    return reviewTrees({ base, head: now, scope: ".", acceptance }, { offline: true, failOn: "warning" });
+    return withRun({ offline: true, failOn: "warning" }, (run) =>
+      reviewTrees({ base, head: now, scope: ".", acceptance }, run),
+    );
   }
 
   test("covers the versions that it was put on, through later pushes", async () => {

@@ -121,7 +121,7 @@ test("an OpenTofu root that loses its lock is still an OpenTofu root", async () 
     { ".terraform.lock.hcl": null },
   );
   expect(report.changes).toMatchObject([{ kind: "unlocked", address: "registry.opentofu.org/hashicorp/random" }]);
-  expect(report.findings[0].message).toContain("tofu init -upgrade");
+  expect(report.roots).toMatchObject([{ engine: "opentofu" }]);
 });
 
 test("a first lock on a later major is still a major upgrade", async () => {

@@ -1,5 +1,5 @@
 import { nameOf, parentOf } from "../common/paths.js";
-import { isConfiguration, isReadable, isTest, isVariables } from "../terraform/file-names.js";
+import { isConfiguration, isReadable, isTest, isVariables, LOCK_FILE } from "../terraform/file-names.js";
 import type { Entry } from "../tree/source.js";
 import type { Tree } from "../tree/tree.js";
 
@@ -36,9 +36,8 @@ export function changedInputs(paths: Set<string>): Set<string> {
   return new Set([...paths, ...listed.map((path) => `${parentOf(path)}/`)]);
 }
 
-/** Whether any of the changed paths is one that a root could read, itself or through a symlink. */
-export function concernsTerraform(changed: Set<string>, trees: Tree[]): boolean {
-  const isSpecial = (path: string): boolean => trees.some((tree) => (tree.entryAt(path)?.kind ?? "file") !== "file");
-  const isLinked = (tree: Tree): boolean => tree.symlinks.some(({ path }) => changed.has(tree.resolve(path).path));
-  return [...changed].some((path) => isReadable(nameOf(path)) || isSpecial(path)) || trees.some(isLinked);
+/** A file that a root reads only if `file`, `templatefile` or one of Terragrunt's readers opens it. */
+export function isDataFile(path: string): boolean {
+  const name = nameOf(path);
+  return !isConfiguration(name) && name !== LOCK_FILE;
 }

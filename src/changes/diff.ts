@@ -16,7 +16,7 @@ export interface RootDiff extends RootPair {
 }
 
 /** A change whose risk is still to be judged. */
-export type BareChange = Omit<Change, "risk" | "why">;
+export type BareChange = Omit<Change, "risk" | "why" | "coverage">;
 
 export function diffRoot({ base, head }: RootPair): RootDiff {
   return { base, head, providers: providerChanges(base, head), modules: base ? moduleChanges(base, head) : [] };
@@ -27,24 +27,26 @@ export function describeProviderChange(root: string, { address, kind, before, af
   return { root, subject: "provider", address, kind, ...endsOf(before, after), ...fromAddress };
 }
 
-/** The changes of a root other than those of its providers. */
-export function otherChanges({ base, head, modules }: RootDiff): BareChange[] {
+export function describeModuleChange(root: string, { kind, before, after }: ModuleChange): BareChange {
+  const { address, source } = after.call;
+  const ends =
+    source.kind === "registry" ? endsOf(before, after) : { from: before.shown || null, to: after.shown || null };
+  const { id } = before.call.source;
+  return {
+    root,
+    subject: "module",
+    address,
+    kind,
+    ...ends,
+    source: source.id,
+    ...(id !== source.id && { fromAddress: id }),
+  };
+}
+
+/** The changes of a root other than those of its providers and modules. */
+export function otherChanges({ base, head }: RootDiff): BareChange[] {
   const root = head.path;
-  const changes = modules.map(({ kind, before, after }): BareChange => {
-    const ends =
-      after.call.source.kind === "registry"
-        ? endsOf(before, after)
-        : { from: before.written || null, to: after.written || null };
-    const { id } = before.call.source;
-    return {
-      root,
-      subject: "module",
-      address: after.call.address,
-      kind,
-      ...ends,
-      ...(id !== after.call.source.id && { fromAddress: id }),
-    };
-  });
+  const changes: BareChange[] = [];
   if (!base) return changes;
   if (base.path !== root)
     changes.push({ root, subject: "root", address: root, kind: "renamed", from: null, to: null, fromRoot: base.path });
@@ -67,6 +69,21 @@ export function removalOf(root: Root): BareChange[] {
     { root: path, subject: "root", address: path, kind: "removed", from: null, to: null },
     ...providerChanges(root, undefined).map((change) => describeProviderChange(path, change)),
   ];
+}
+
+/** Whether the change reaches any version of a root, so that its remote modules are worth fetching. */
+export function touchesVersions({ base, head, providers, modules }: RootDiff): boolean {
+  const calls = (root?: Root): string =>
+    root?.remoteCalls.map(({ address, source }) => address + source.text).join() ?? "";
+  const core = (root?: Root): string => formatConstraint(root ? coreTerms(root.module) : []);
+  const isLockEdited = base?.lock?.source.text.replaceAll("\r", "") !== head.lock?.source.text.replaceAll("\r", "");
+  return (
+    providers.length > 0 ||
+    modules.length > 0 ||
+    isLockEdited ||
+    calls(base) !== calls(head) ||
+    core(base) !== core(head)
+  );
 }
 
 function endsOf(before?: Choice, after?: Choice): Pick<Change, "from" | "to" | "fromConstraint" | "toConstraint"> {

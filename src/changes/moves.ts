@@ -6,6 +6,8 @@ import { type Move, moveBetween, type Version } from "../terraform/version.js";
 export interface Choice {
   version?: Version;
   terms: Term[];
+  /** For a range, once the registry has been asked: the newest release that it admits, which `init` would take. */
+  newest?: Version;
 }
 
 export function choiceOf(terms: Term[], locked?: Version): Choice {

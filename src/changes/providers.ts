@@ -7,8 +7,9 @@ import type { LockEntry } from "../terraform/lock.js";
 import { shortName, typeOf } from "../terraform/provider-address.js";
 import type { ProviderNeed } from "../terraform/providers.js";
 import { highest } from "../terraform/range.js";
+import { isRead } from "../terraform/remote-call.js";
 import type { Root } from "../terraform/repository.js";
-import type { Move } from "../terraform/version.js";
+import type { Move, Version } from "../terraform/version.js";
 import { type Choice, choiceOf, moveOf } from "./moves.js";
 
 /** A provider in a root: required by the configuration, held by the lock, or both. */
@@ -52,12 +53,18 @@ export function quoteChoice(choice: Choice): string {
   return choice.version?.text ?? code(describeChoice(choice));
 }
 
-/** Whether another version will run. Without a lock that is the newest allowed, so a new upper bound counts too. */
+/** Whether another version can run. Without a lock that is the newest allowed, so a new upper bound counts too. */
 export function isVersionChange({ move, before, after }: ProviderChange): boolean {
   if (move) return true;
   if (!before || !after || after.entry) return false;
-  const ceilingOf = ({ version, terms }: Choice): string | undefined => (version ?? highest(terms))?.text;
-  return ceilingOf(before) !== ceilingOf(after);
+  const topOf = ({ version, terms }: Choice): string =>
+    version?.text ?? `${highest(terms)?.text} ${formatConstraint(terms.filter(({ operator }) => operator === "!="))}`;
+  return topOf(before) !== topOf(after);
+}
+
+/** The release that a side runs, where that is known. */
+export function releaseOf({ version, newest }: Choice): Version | undefined {
+  return version ?? newest;
 }
 
 export function providerChanges(base: Root | undefined, head: Root | undefined): ProviderChange[] {
@@ -74,8 +81,8 @@ export function providerChanges(base: Root | undefined, head: Root | undefined):
       )
         return [];
       if (!before || !after) {
-        // Without its lock, a root that calls remote modules still needs what the lock held.
-        const isUnlocked = before?.entry && head && !head.lock && head.remoteCalls.length;
+        // Without its lock, a root with an unread module may still need what the lock held.
+        const isUnlocked = before?.entry && head && !head.lock && !head.remoteCalls.every(isRead);
         return [{ address, kind: after ? "added" : isUnlocked ? "unlocked" : "removed", before, after }];
       }
       const move = moveOf(before, after);

@@ -4,10 +4,11 @@ import { isWithin, nameOf, parentOf } from "../common/paths.js";
 import { code } from "../common/wording.js";
 import { holdsFragments } from "../terraform/confidence.js";
 import type { Configuration } from "../terraform/configuration.js";
-import { isReadable, VERSION_FILES } from "../terraform/file-names.js";
+import { ATLANTIS_FILES, isReadable, VERSION_FILES } from "../terraform/file-names.js";
+import { mayOpenFiles, opensAny } from "../terraform/opened-files.js";
 import type { Repository, Root } from "../terraform/repository.js";
-import { changedInputs } from "./changed-paths.js";
-import { matchRenames } from "./renames.js";
+import { changedInputs, isDataFile } from "./changed-paths.js";
+import { hasMovedOut, matchRenames } from "./renames.js";
 
 export interface RootPair {
   head: Root;
@@ -33,37 +34,40 @@ export function selectAffected(base: Repository, head: Repository, changed: Set<
   const inputs = changedInputs(changed);
   const inScope = (directory: string): boolean => isWithin(directory, scope);
   const touched = unique([...changed].filter((path) => isReadable(nameOf(path))).map(parentOf));
-  const candidates = unique([...touched, ...touched.map(parentOf), ...(changed.size ? head.reachingOut() : [])]);
-  const readsAChange = (root: Root): boolean => root.trail.inputs.some((input) => inputs.has(input));
+  const data = [...changed].filter(isDataFile);
+  const openers = data.length ? [...head.directories].filter((path) => mayOpenFiles(path, head.loader.files)) : [];
+  const candidates = unique([...touched, ...touched.map(parentOf), ...openers, ...head.reachingOut()]).filter(inScope);
+  const readsAChange = (root: Configuration): boolean =>
+    root.trail.inputs.some((input) => inputs.has(input)) || opensAny(root, data);
 
-  const affected = candidates
-    .filter(inScope)
-    .flatMap((directory) => head.rootAt(directory) ?? [])
-    .filter(readsAChange);
-  const roots = unique([
-    ...affected,
-    ...withOtherSurroundings(base, head, changed).filter(({ path }) => inScope(path)),
-  ]);
-  roots.sort((a, b) => byText(a.path, b.path));
+  const affected = candidates.flatMap((directory) => head.rootAt(directory) ?? []).filter(readsAChange);
+  const all = unique([...affected, ...withOtherSurroundings(base, head, changed).filter(({ path }) => inScope(path))]);
+  all.sort((a, b) => byText(a.path, b.path));
 
-  const gone = touched.filter((directory) => !head.directories.has(directory)).sort(byText);
-  const removed = gone.flatMap((directory) => base.rootAt(directory) ?? []);
+  // What stops being a root is gone from the head, has lost files, or is now read by a root that changed.
+  const read = all.flatMap(({ modules, unit }) => [...modules.map(({ module }) => module.directory), unit?.template]);
+  const suspects = unique([...touched, ...base.generated(), ...read.filter((path) => path !== undefined)]).sort(byText);
+  const former = suspects.flatMap((directory) => (head.rootAt(directory) ? [] : (base.rootAt(directory) ?? [])));
+  const emptied = all.flatMap((root) => hasMovedOut(base.rootAt(root.path), root) ?? []);
   const renames = matchRenames(
-    removed,
-    roots.filter(({ path }) => !base.directories.has(path)),
+    former,
+    emptied,
+    all.filter(({ path }) => !base.rootAt(path)),
   );
-  const renamed = new Set(renames.values());
+  const renamed = new Set([...renames.values()].map(({ path }) => path));
+  const roots = all.filter(({ path }) => !renamed.has(path));
   const edited = touched.filter((directory) => inScope(directory) && head.directories.has(directory));
   return {
     pairs: roots.map((root) => ({ head: root, base: renames.get(root) ?? base.rootAt(root.path) })),
-    removed: removed.filter((root) => inScope(root.path) && !renamed.has(root)),
+    removed: former.filter(({ path }) => inScope(path) && !renamed.has(path)),
     strays: straysAmong(edited.sort(byText), roots, head),
   };
 }
 
 /** A `.gitignore` or version file serves many roots and many purposes, so it affects only those whose verdict it moves. */
 function withOtherSurroundings(base: Repository, head: Repository, changed: Set<string>): Root[] {
-  const above = [...changed].filter((path) => [".gitignore", ...VERSION_FILES].includes(nameOf(path))).map(parentOf);
+  const names = [".gitignore", ...VERSION_FILES, ...ATLANTIS_FILES];
+  const above = [...changed].filter((path) => names.includes(nameOf(path))).map(parentOf);
   if (!above.length) return [];
   return [...head.directories]
     .filter((directory) => above.some((parent) => isWithin(directory, parent)))
@@ -73,8 +77,8 @@ function withOtherSurroundings(base: Repository, head: Repository, changed: Set<
 
 function straysAmong(directories: string[], roots: Root[], repository: Repository): Configuration[] {
   const read = new Set<string>();
-  const note = ({ path, modules }: Configuration): void => {
-    read.add(path);
+  const note = ({ path, modules, unit }: Configuration): void => {
+    read.add(path).add(unit?.template ?? path);
     for (const { module } of modules) read.add(module.directory);
   };
   roots.forEach(note);

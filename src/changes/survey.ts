@@ -1,23 +1,26 @@
 // Loads what a review covers, and works out what changes in it.
 import { UserError } from "../common/errors.js";
 import { globMatcher } from "../common/globs.js";
+import { isWithin } from "../common/paths.js";
+import type { Gap } from "../common/result.js";
 import { startJudge } from "../hcl/hcl2json.js";
 import type { Configuration } from "../terraform/configuration.js";
+import { FileCache } from "../terraform/files.js";
 import { type Layout, Repository, type Root } from "../terraform/repository.js";
 import { checkSyntax } from "../terraform/syntax-check.js";
 import type { Tree } from "../tree/tree.js";
-import { changedPaths, concernsTerraform } from "./changed-paths.js";
-import { diffRoot, type RootDiff } from "./diff.js";
-import { type Preview, previewDiffs } from "./preview.js";
-import { selectAffected, selectAll } from "./selection.js";
+import { changedPaths } from "./changed-paths.js";
+import { diffRoot, type RootDiff, touchesVersions } from "./diff.js";
+import { type RootPair, selectAffected, selectAll } from "./selection.js";
+import { unreadChanges } from "./unread.js";
 
 export interface Trees {
   head: Tree;
   base?: Tree;
   /** The directory to review, "." for all. */
   scope: string;
-  /** Judge an upgrade that nobody has made yet, in place of a change. */
-  preview?: Preview;
+  /** The head's files are read just as they lie on disk, since edits will be made to them. */
+  isVerbatim?: boolean;
 }
 
 export interface Survey {
@@ -25,38 +28,54 @@ export interface Survey {
   removed: Root[];
   strays: Configuration[];
   changed: Set<string>;
+  gaps: Gap[];
   base?: Repository;
-  /** Left out, like `base`, where the change does not concern Terraform. */
-  head?: Repository;
+  head: Repository;
+  /** Set where nobody has made the changes yet. `current` are the roots that need none. */
+  supposed?: { mode: "preview" | "outdated"; current: string[] };
 }
 
-/** `namedRoots` are the globs of `--root`, each of which must match something. */
-export async function survey(
-  { head, base, scope, preview }: Trees,
-  layout: Layout,
-  namedRoots: string[],
-): Promise<Survey> {
-  if (!base || preview) {
-    const repository = await Repository.open(head, layout);
-    requireMatches(namedRoots, [repository]);
-    const { pairs, strays } = selectAll(repository, scope);
-    // With a base, a preview covers only the roots that the change affects.
-    const affected = base && (await survey({ head, base, scope }, layout, [])).diffs.map((diff) => diff.head.path);
-    const roots = pairs.map((pair) => pair.head).filter(({ path }) => affected?.includes(path) ?? true);
-    await checkSyntax([...roots, ...strays], () => false);
-    const diffs = preview
-      ? previewDiffs(roots, preview)
-      : roots.map((root) => ({ head: root, providers: [], modules: [] }));
-    return { diffs, removed: [], strays: preview ? [] : strays, changed: new Set(), head: repository };
-  }
+/** Brings in what a root reads from outside its own files. Each gives the root again, with that mounted. */
+export interface Completion {
+  /** Without a request: only copies that are installed. */
+  installed(repository: Repository, root: Root): Promise<Root>;
+  /** Remote modules and data files. The calls at the addresses in `except` stay unread. */
+  fetched(repository: Repository, root: Root, except?: Set<string>): Promise<Root>;
+}
 
+export interface SurveyPlan {
+  layout: Layout;
+  /** The globs of `--root`, each of which must match something. */
+  namedRoots: string[];
+  completion: Completion;
+}
+
+export function survey(trees: Trees, plan: SurveyPlan): Promise<Survey> {
+  return trees.base ? compare(trees, trees.base, plan) : audit(trees, plan);
+}
+
+async function audit(
+  { head, scope, isVerbatim }: Trees,
+  { layout, namedRoots, completion }: SurveyPlan,
+): Promise<Survey> {
+  const repository = await Repository.open(head, layout, undefined, new FileCache(isVerbatim));
+  requireMatches(namedRoots, [repository]);
+  const { pairs, strays } = selectAll(repository, scope);
+  const roots = await Promise.all(pairs.map((pair) => completion.installed(repository, pair.head)));
+  await checkSyntax([...roots, ...strays], () => false);
+  const diffs = roots.map((root) => ({ head: root, providers: [], modules: [] }));
+  return { diffs, removed: [], strays, changed: new Set(), gaps: [], head: repository };
+}
+
+async function compare({ head, scope, isVerbatim }: Trees, base: Tree, plan: SurveyPlan): Promise<Survey> {
   const changed = await changedPaths(base, head);
-  if (!concernsTerraform(changed, [base, head])) return { diffs: [], removed: [], strays: [], changed };
   if ([...changed].some((path) => /\.(tf|tofu)$/.test(path) && head.entryAt(path))) startJudge();
-  const before = await Repository.open(base, layout);
-  const after = await Repository.open(head, layout, before);
-  requireMatches(namedRoots, [before, after]);
-  const { pairs, removed, strays } = selectAffected(before, after, changed, scope);
+  const before = await Repository.open(base, plan.layout);
+  const after = await Repository.open(head, plan.layout, before, isVerbatim ? new FileCache(true) : undefined);
+  requireMatches(plan.namedRoots, [before, after]);
+  const selection = selectAffected(before, after, changed, scope);
+  const { removed, strays } = selection;
+  const pairs = await Promise.all(selection.pairs.map((pair) => complete(pair, before, after, plan.completion)));
 
   const heads = [...pairs.map((pair) => pair.head), ...strays];
   await checkSyntax(heads, (path) => changed.has(path));
@@ -69,7 +88,28 @@ export async function survey(
     [...pairs.flatMap((pair) => pair.base ?? []), ...olds],
     (path) => changed.has(path) && broken.has(path),
   );
-  return { diffs: pairs.map(diffRoot), removed, strays, changed, base: before, head: after };
+  const diffs = pairs.map(diffRoot);
+  const inScope = [...changed].filter((path) => isWithin(path, scope));
+  const gaps = await unreadChanges(base, head, inScope, diffs, removed);
+  return { diffs, removed, strays, changed, gaps, base: before, head: after };
+}
+
+async function complete(
+  pair: RootPair,
+  before: Repository,
+  after: Repository,
+  completion: Completion,
+): Promise<RootPair> {
+  const how = touchesVersions(diffRoot(pair)) ? "fetched" : "installed";
+  const [head, base] = await Promise.all([
+    completion[how](after, pair.head),
+    pair.base && completion[how](before, pair.base),
+  ]);
+  // Were a module read on the base alone, an outage would look like constraints that the change takes away.
+  const unread = new Set(head.remoteCalls.flatMap(({ address, mount }) => (mount ? [] : address)));
+  const isLopsided = base?.remoteCalls.some(({ address, mount }) => mount && unread.has(address));
+  if (!pair.base || !isLopsided) return { head, base };
+  return { head, base: how === "fetched" ? await completion.fetched(before, pair.base, unread) : pair.base };
 }
 
 function requireMatches(globs: string[], repositories: Repository[]): void {

@@ -1,6 +1,6 @@
-import type { Preview } from "../changes/preview.js";
 import { UserError } from "../common/errors.js";
 import type { Review } from "../common/result.js";
+import { type Preview, previewOf } from "../estate/preview.js";
 import { withRun } from "../net/run.js";
 import { renderCodeQuality } from "../report/gitlab.js";
 import { renderJson } from "../report/json.js";
@@ -35,6 +35,6 @@ async function run(flags: CheckFlags, directory = ".", terminal: Terminal, upgra
   };
   const format = oneOf("format", flags.format, ["text", "json", "markdown", "sarif", "gitlab"]) ?? "text";
   const [trees, settings] = await requestOf(flags, directory, terminal);
-  const result = await withRun(settings, (run) => review({ ...trees, preview: upgrade }, run));
+  const result = await withRun(settings, (run) => review({ ...trees, suppose: upgrade && previewOf(upgrade) }, run));
   return { output: renderers[format](result), status: result.verdict === "pass" ? 0 : 1 };
 }

@@ -48,3 +48,12 @@ export function concatMap<T, U>(items: readonly T[], pieces: (item: T) => readon
   for (const item of items) for (const piece of pieces(item)) all.push(piece);
   return all;
 }
+
+/** A function of text that keeps its results, up to a number that a long-lived process can afford. */
+export function perText<V>(compute: (text: string) => V): (text: string) => V {
+  const results = new Map<string, V>();
+  return (text) => {
+    if (results.size > 10_000) results.clear();
+    return cached(results, text, () => compute(text));
+  };
+}

@@ -31,3 +31,16 @@ export function shorten(text: string, most: number): string {
 export function inert(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, " ").replaceAll("##[", "## [");
 }
+
+/** Whether a text is these pieces with anything between them. A regular expression could take hours over many pieces. */
+export function holdsInOrder(text: string, [first = "", ...rest]: string[]): boolean {
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let at = first.length;
+  for (const part of rest) {
+    at = text.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return text.startsWith(first) && text.slice(at).endsWith(last);
+}

@@ -27,9 +27,8 @@ export function isPipeline(path: string, tree: Tree): boolean {
 }
 
 /** A comparison covers the pipelines that reach a changed file, and the units that it affects. */
-export async function gatherPipelines({ head, base, scope, preview }: Trees, found: Survey): Promise<Pipelines> {
+export async function gatherPipelines({ head, base, scope }: Trees, found: Survey): Promise<Pipelines> {
   const { changed, diffs } = found;
-  if (preview) return { head: [], base: [] };
   const isTouched = !base || [...changed].some((path) => isPipeline(path, head));
   const locked = isTouched ? [...head.directories()].filter((directory) => head.list(directory).has(LOCK_FILE)) : [];
   const inPipelines = async (tree: Tree, touching?: Set<string>): Promise<Sighting[]> =>

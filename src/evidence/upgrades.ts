@@ -1,23 +1,36 @@
-// Finds facts for each upgrade, bundled or from a live probe, and says what they leave unchecked.
+// Finds facts for each provider upgrade, bundled or from a live probe, and says what they leave unchecked.
 import type { RootDiff } from "../changes/diff.js";
-import { describeChoice, isVersionChange, type ProviderChange, type ProviderState } from "../changes/providers.js";
-import { cached, groupBy, unique } from "../common/collections.js";
-import { globMatcher } from "../common/globs.js";
-import type { Run } from "../net/run.js";
+import {
+  describeChoice,
+  isVersionChange,
+  type ProviderChange,
+  type ProviderState,
+  releaseOf,
+} from "../changes/providers.js";
+import { groupBy, unique } from "../common/collections.js";
 import type { Gap } from "../common/result.js";
-import { code, listOf } from "../common/wording.js";
-import { isFullyRead } from "../terraform/configuration.js";
-import { shortName } from "../terraform/provider-address.js";
+import { questionsFor, refusals } from "../impact/given.js";
+import { type ProviderSubject, subjectsOf } from "../impact/subjects.js";
+import type { ImpactReport } from "../impact/types.js";
+import { judgeUpgrade } from "../impact/upgrade.js";
+import type { Run } from "../net/run.js";
 import { bundledFacts } from "../providers/facts/bundled.js";
 import type { ProviderFacts } from "../providers/facts/types.js";
-import { addEarlierBreaks, analyse, type AnalysisCache } from "../impact/analyse.js";
-import { earlierSpans, type Span, spanOf } from "../impact/span.js";
-import { type ProviderSubject, subjectsOf } from "../impact/subjects.js";
-import type { Impact, ImpactReport } from "../impact/types.js";
+import { mayProbe } from "../providers/permission.js";
+import { predatesSources } from "../terraform/core.js";
+import { shortName } from "../terraform/provider-address.js";
+import { explainShortfall, type Unexamined } from "./shortfalls.js";
 
-export type Impacts = Map<ProviderChange, ImpactReport>;
+export interface ExaminedUpgrade {
+  /** Undefined where nothing was compared. */
+  report?: ImpactReport;
+  /** The facts that the report rests on. */
+  facts?: ProviderFacts;
+  /** Why it is not all of it, in a few words. */
+  shortfall?: string;
+}
 
-interface Upgrade {
+interface Upgrade extends ExaminedUpgrade {
   diff: RootDiff;
   change: ProviderChange;
   before: ProviderState;
@@ -25,102 +38,102 @@ interface Upgrade {
   subjects: ProviderSubject[];
 }
 
-export async function gatherImpact(diffs: RootDiff[], run: Run): Promise<{ impacts: Impacts; gaps: Gap[] }> {
-  const impacts: Impacts = new Map();
+/** With `probesOnlyNamed`, no binary runs that the user has not named. */
+export async function examineUpgrades(
+  diffs: RootDiff[],
+  run: Run,
+  probesOnlyNamed = false,
+): Promise<{ upgrades: Map<ProviderChange, ExaminedUpgrade>; gaps: Gap[] }> {
+  const upgrades = new Map<ProviderChange, ExaminedUpgrade>();
   const gaps: Gap[] = [];
-  const bundles = new Map<string, ProviderFacts | undefined>();
-  const cache: AnalysisCache = new Map();
   const sameMove = ({ before, after }: Upgrade): string =>
-    [before, after].map((state) => `${state.address} ${describeChoice(state)}`).join();
+    [before, after].map((state) => `${state.address} ${releaseOf(state)?.text ?? describeChoice(state)}`).join();
   for (const group of groupBy(diffs.flatMap(upgradesIn), sameMove).values()) {
     const [{ before, after }] = group;
-    const name = shortName(after.address);
-    const bundle = cached(bundles, name, () => bundledFacts(name));
     // Two publishers' version numbers have nothing to do with one another.
-    const facts = shortName(before.address) === name ? ((await probed(group, bundle, run, gaps)) ?? bundle) : undefined;
+    const isOnePublisher = shortName(before.address) === shortName(after.address);
+    if (isOnePublisher && releaseOf(after) && releaseOf(before)?.text === releaseOf(after)?.text) {
+      for (const { change } of group) upgrades.set(change, {});
+      continue;
+    }
+    const bundle = isOnePublisher ? bundledFacts(shortName(after.address)) : undefined;
+    for (const upgrade of group) judge(upgrade, bundle);
+
+    const permission = isOnePublisher ? mayProbe(after.address, run.options.probe) : "no";
+    const isAllowed = permission === "named" || (permission === "default" && !probesOnlyNamed);
+    const open = !isAllowed
+      ? []
+      : group.filter(({ report }) => permission === "named" || !report || report.lacks.length);
+    const failure = open.length && releaseOf(before) && releaseOf(after) ? await probe(open, bundle, run) : undefined;
     for (const upgrade of group) {
-      const note = (message: string): void =>
-        void gaps.push({ code: "no-provider-facts", message, roots: [upgrade.diff.head.path] });
-      const report = judge(upgrade, facts, cache, note);
-      if (report) impacts.set(upgrade.change, report);
+      const { diff, change, report, facts } = upgrade;
+      const unexamined: Unexamined = {
+        before,
+        after,
+        report,
+        isAllowed,
+        failure: open.includes(upgrade) ? failure : undefined,
+      };
+      const { shortfall, found } = explainShortfall(unexamined, run.options);
+      upgrades.set(change, { report, facts, shortfall });
+      gaps.push(...found.map((gap) => ({ ...gap, roots: [diff.head.path] })));
     }
   }
-  return { impacts, gaps };
+  return { upgrades, gaps };
 }
 
 function upgradesIn(diff: RootDiff): Upgrade[] {
   return diff.providers.flatMap((change) => {
     const { before, after } = change;
-    if (!before || !after || !(diff.isPreview ?? isVersionChange(change))) return [];
-    return [{ diff, change, before, after, subjects: subjectsOf(diff.head, after.address) }];
+    const isOtherPublisher = before && after && shortName(before.address) !== shortName(after.address);
+    // Before 0.13 a provider had no address, so naming its source for the first time changes nothing.
+    const moves =
+      diff.isPreview ?? (isVersionChange(change) || (isOtherPublisher && !(diff.base && predatesSources(diff.base))));
+    return before && after && moves
+      ? [{ diff, change, before, after, subjects: subjectsOf(diff.head, after.address) }]
+      : [];
   });
 }
 
-async function probed(
-  group: [Upgrade, ...Upgrade[]],
-  bundle: ProviderFacts | undefined,
-  run: Run,
-  gaps: Gap[],
-): Promise<ProviderFacts | undefined> {
-  const { address } = group[0].after;
-  const states = group.flatMap(({ before, after }) => [before, after]);
-  const isAllowed = [address, shortName(address)].some(
-    globMatcher(run.options.probe?.map((glob) => glob.toLowerCase()) ?? []),
-  );
-  if (!isAllowed || states.some(({ version }) => !version)) return undefined;
+function judge(upgrade: Upgrade, facts: ProviderFacts | undefined): void {
+  upgrade.facts = facts;
+  upgrade.report = facts && judgeUpgrade(upgrade.diff, upgrade.before, upgrade.after, upgrade.subjects, facts);
+}
+
+/** Judges these again on what the two binaries say. All of them make the same move. */
+async function probe(group: Upgrade[], bundle: ProviderFacts | undefined, run: Run): Promise<Gap | undefined> {
+  const address = group[0]?.after.address ?? "";
   // The other registry's hashes belong to other builds.
-  const versions = states.map(({ version, entry }) => ({
-    version: version?.text ?? "",
-    hashes: entry?.address === address ? entry.hashes : [],
-  }));
-  if (versions.every(({ version }) => bundle?.versions.includes(version))) return undefined;
-  const types = unique(group.flatMap(({ subjects }) => subjects.flatMap(({ key }) => key ?? [])));
-  const { probeLive } = await import("../providers/probe/live.js");
-  const [from, to] = [group[0].before, group[0].after].map((state) => {
-    const version = state.version?.text ?? "";
-    return { version, hashes: versions.flatMap((other) => (other.version === version ? other.hashes : [])) };
+  const release = (states: ProviderState[]): { version: string; hashes: string[] } => ({
+    version: states.map(releaseOf)[0]?.text ?? "",
+    hashes: unique(states.flatMap(({ entry }) => (entry?.address === address ? entry.hashes : []))),
   });
-  if (!from || !to) return undefined;
-  const result = await probeLive({ address, from, to, types, bundle }, run);
-  if ("facts" in result) return result.facts;
-  gaps.push({ ...result.gap, roots: group.map(({ diff }) => diff.head.path) });
+  const questions = group.map(({ diff, subjects }) => questionsFor(diff, subjects));
+  const { probeLive } = await import("../providers/probe/live.js");
+  const request = {
+    ...{
+      address,
+      bundle,
+      from: release(group.map(({ before }) => before)),
+      to: release(group.map(({ after }) => after)),
+    },
+    types: unique(["provider" as const, ...group.flatMap(({ subjects }) => subjects.flatMap(({ key }) => key ?? []))]),
+    blocks: questions.flat().map(({ key, after }) => ({ key, after })),
+  };
+  const result = await probeLive(request, run);
+  if ("gap" in result) return result.gap;
+  let next = 0;
+  group.forEach((upgrade, index) => {
+    const asked = questions[index] ?? [];
+    const answers = result.rejections.slice(next, (next += asked.length));
+    const earlier = upgrade.report?.impacts.filter(({ worksOn }) => worksOn) ?? [];
+    judge(upgrade, result.facts);
+    const { report } = upgrade;
+    if (!report) return;
+    report.impacts.push(...earlier, ...refusals(asked, answers, report.impacts));
+    report.isValidated = true;
+    const unanswered = asked.filter((_, at) => !answers[at]).map(({ subject }) => subject.block.labels[0] ?? "");
+    if (unanswered.length) report.lacks.push({ kind: "validation", types: unique(unanswered) });
+  });
   return undefined;
-}
-
-function judge(
-  { diff, before, after, subjects }: Upgrade,
-  facts: ProviderFacts | undefined,
-  cache: AnalysisCache,
-  note: (message: string) => void,
-): ImpactReport | undefined {
-  const name = shortName(after.address);
-  const move = `${code(name)} ${describeChoice(before)} to ${describeChoice(after)}`;
-  const remedy =
-    before.version && after.version
-      ? `Allow a live probe with ${code(`--probe ${name}`)} (the Action's ${code("probe")} input), or review a plan.`
-      : "Review a plan.";
-  const span = facts && spanOf(before, after, facts.versions);
-  if (!facts || !span?.from.near.length || !span.to.near.length) {
-    return void note(
-      `There are no provider facts for ${move}, so what it breaks or replaces was not checked. ${remedy}`,
-    );
-  }
-  const { impacts, checked, unknown, withoutDefaults } = analyse(diff, subjects, span, facts, cache);
-  if (diff.isPreview) {
-    const analyseFrom = (earlier: Span): Impact[] => analyse(diff, subjects, earlier, facts, cache).impacts;
-    addEarlierBreaks(impacts, earlierSpans(before, span, facts.versions), analyseFrom);
-  }
-  const types = (names: Set<string>): string => listOf([...names].sort().map(code), 6);
-  if (!span.isCovered) {
-    const nearest = unique([...span.from.near, ...span.to.near].map(({ text }) => text));
-    note(`The provider facts do not cover all of ${move}; the nearest are for ${listOf(nearest)}. ${remedy}`);
-  }
-  if (unknown.size) note(`The facts for ${move} do not include ${types(unknown)}. Review a plan.`);
-  if (withoutDefaults.size)
-    note(
-      `For ${move}, the defaults of ${types(withoutDefaults)} are unknown, so only their arguments were checked. Review a plan.`,
-    );
-  const isComplete =
-    span.isCovered && !unknown.size && !diff.head.trail.problems.length && (checked.size > 0 || isFullyRead(diff.head));
-  return { from: span.from.version.text, to: span.to.version.text, impacts, checkedTypes: checked.size, isComplete };
 }

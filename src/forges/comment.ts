@@ -1,5 +1,6 @@
 // The text of our comment, on any forge.
 import { isIntroduced, type Location, needsAttention, type Review } from "../common/result.js";
+import { hasUnreadChange } from "../report/headline.js";
 import { type MarkdownOptions, renderFailure, renderMarkdown } from "../report/markdown.js";
 import { codeSpan, link } from "../report/markdown/inline.js";
 
@@ -17,7 +18,7 @@ export function commentMarker(scope: string): string {
 /** Whether `comment: auto` starts a comment. */
 function hasNews(review: Review): boolean {
   const findings = review.findings.some((each) => needsAttention(each) || each.status === "accepted");
-  return findings || review.changes.length > 0 || review.policyChanges.length > 0;
+  return findings || hasUnreadChange(review) || review.changes.length > 0 || review.policyChanges.length > 0;
 }
 
 /** Says which commit a text is about, with a link to the job. */

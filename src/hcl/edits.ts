@@ -14,9 +14,9 @@ export function applyEdits(text: string, edits: readonly Omit<Edit, "file">[]): 
   return result + text.slice(copied);
 }
 
-/** Whether text may be written into a file. Generated text has no file, and JSON has other syntax. */
+/** Whether text may be written into a file. Generated text has no file, a package is read-only, and JSON has other syntax. */
 export function isEditable({ origin, path }: Source): boolean {
-  return !origin && !path.endsWith(".json");
+  return !origin && !path.includes("//") && !path.endsWith(".json");
 }
 
 /** Replaces a range, and lines the neighbouring lines up again if they were lined up before. */
@@ -63,7 +63,8 @@ export function insertIntoBlock(block: Block, lines: string[]): Edit {
   const outer = indentAt(source, block.start);
   const inner = outer + (/^\t/m.test(source.text) && !/^ {2}/m.test(source.text) ? "\t" : "  ");
   const body = source.text.slice(bodyStart, end - 1);
-  if (!body.includes("\n")) {
+  // In a one-line block, the only value may still run over several lines.
+  if (!body.includes("\n") || (block.attributes.length === 1 && /^[ \t]*[\w"]/.test(body) && !/\n\s*$/.test(body))) {
     const all = [body.trim(), ...lines].filter(Boolean).map((line) => `\n${inner}${indented(line, inner)}`);
     return replaceRange(source, bodyStart, end - 1, `${all.join("")}\n${outer}`);
   }

@@ -83,3 +83,7 @@ export function describePosition(position: Position): string {
   const { file, line } = locationOf(position);
   return `${file}:${line}`;
 }
+
+export function isInside(position: Position, { source, start, end }: Position & { end: number }): boolean {
+  return position.source === source && start <= position.start && position.start < end;
+}

@@ -1,17 +1,19 @@
-// Judges one root's upgrade of one provider against the facts.
+// Judges one root's upgrade of one provider against the facts, instance by instance.
 import type { RootDiff } from "../changes/diff.js";
-import { cached } from "../common/collections.js";
-import type { Block } from "../hcl/syntax.js";
-import { addressOf } from "../terraform/module.js";
-import { compareVersions, type Version } from "../terraform/version.js";
+import { isEdited } from "../changes/edited.js";
+import { NO_SCOPE } from "../hcl/evaluator/evaluate.js";
 import type { ProviderFacts, TypeKey } from "../providers/facts/types.js";
-import { compareTypes, keyOf, type Subject } from "./compare.js";
-import { leavesUnset } from "./defaults.js";
+import { feeding } from "../terraform/definitions.js";
+import { instancesOf, ownPosition } from "../terraform/instance.js";
+import { addressOf } from "../terraform/module.js";
+import { both } from "../terraform/repeats.js";
+import { isBreak, keyOf } from "./compare.js";
+import { anyOf, leavesUnset } from "./defaults.js";
+import { predecessorsOf } from "./predecessors.js";
 import { isAhead, type Span } from "./span.js";
-import { predecessors, type ProviderSubject } from "./subjects.js";
-import type { Impact, Remark } from "./types.js";
-
-type Seen = Remark & Pick<Impact, "between">;
+import type { ProviderSubject } from "./subjects.js";
+import type { Impact } from "./types.js";
+import { Scales, type Weighed } from "./weigh.js";
 
 export interface Analysis {
   impacts: Impact[];
@@ -20,50 +22,82 @@ export interface Analysis {
   unknown: Set<string>;
   /** Resource types whose schema is known and whose defaults are not. */
   withoutDefaults: Set<string>;
+  /** Resource types in use whose state schema rises. */
+  oneWay: Set<string>;
 }
 
-/** A module that many roots share is judged once for each pair of versions. */
-export type AnalysisCache = Map<Block, Map<string, Seen[]>>;
-
-export function analyse(
-  { base, head }: RootDiff,
-  subjects: ProviderSubject[],
-  span: Span,
-  facts: ProviderFacts,
-  cache: AnalysisCache,
-): Analysis {
-  const analysis: Analysis = { impacts: [], checked: new Set(), unknown: new Set(), withoutDefaults: new Set() };
-  const predecessorOf = predecessors(base, head);
-  const isLenient = head.oldCore?.minor === 11;
-  const versions = [...span.from.near, ...span.to.near];
-  for (const { use, block, key } of subjects) {
+export function analyse(diff: RootDiff, subjects: ProviderSubject[], span: Span, facts: ProviderFacts): Analysis {
+  const analysis: Analysis = {
+    impacts: [],
+    checked: new Set(),
+    unknown: new Set(),
+    withoutDefaults: new Set(),
+    oneWay: new Set(),
+  };
+  const scales = new Scales(span, facts, diff.head.oldCore?.minor === 11);
+  for (const subject of subjects) {
+    const { use, block, key } = subject;
     const localAddress = addressOf(block);
     const type = localAddress.slice(0, localAddress.lastIndexOf("."));
-    const known = key ? versions.flatMap(({ text }) => facts.typeAt(key, text) ?? []) : [];
-    if (key !== "provider") (known.length ? analysis.checked : analysis.unknown).add(type);
-    if (!key) continue;
-    const isUnseen =
-      known.length > 0 && isAhead(span.from) && !span.from.near.some(({ text }) => facts.typeAt(key, text));
-    if (block.type === "resource" && (isUnseen || known.some(({ planned }) => !planned)))
-      analysis.withoutDefaults.add(type);
-
-    const question = `${isLenient} ${[span.from, span.to]
-      .flatMap(({ version, around }) => [version, ...around])
-      .map(({ text }) => text)
-      .join()}`;
-    const seen = cached(
-      cached(cache, block, () => new Map<string, Seen[]>()),
-      question,
-      () => weigh({ block, module: use.module, isLenient }, key, span, facts),
+    const [olds = [], news = []] = [span.from, span.to].map(({ near }) =>
+      near.flatMap(({ text }) => (key && facts.typeAt(key, text)) ?? []),
     );
-    for (const remark of seen) {
-      // A default matters only to a resource that exists, and that relied on it before.
-      const before = remark.effect.kind === "default" ? predecessorOf(use, localAddress) : undefined;
-      if (remark.effect.kind === "default" && !(before && leavesUnset(before, remark.path))) continue;
-      analysis.impacts.push({ ...remark, localAddress, address: use.prefix + localAddress });
+    const known = [...olds, ...news];
+    if (key !== "provider") (known.length ? analysis.checked : analysis.unknown).add(type);
+    if (!key || !known.length) continue;
+    const exists = (): boolean =>
+      instancesOf(diff.head)
+        .ofBlock(use, block)
+        .some((instance) => instance.exists !== "no");
+    if (block.type === "resource") {
+      const isUnseen = isAhead(span.from) && !olds.length;
+      if ((isUnseen || known.some(({ planned }) => !planned)) && exists()) analysis.withoutDefaults.add(type);
+      const rises = olds.every((old) => news.every((next) => (next.schemaVersion ?? 0) > (old.schemaVersion ?? 0)));
+      if (rises && olds.length && news.length && exists()) analysis.oneWay.add(type);
     }
+    // Most types are the same in both releases, and no value has to be worked out for those.
+    if (!scales.mayDiffer(key)) continue;
+    for (const remark of judge(diff, subject, key, scales))
+      analysis.impacts.push({ ...remark, use, localAddress, address: use.prefix + localAddress });
   }
   return analysis;
+}
+
+function judge({ base, head }: RootDiff, { use, block }: ProviderSubject, key: TypeKey, scales: Scales): Weighed[] {
+  const found = new Map<string, Weighed>();
+  const note = (remark: Weighed): void => {
+    const known = found.get(keyOf(remark));
+    if (!known || (known.doubt && !remark.doubt)) found.set(keyOf(remark), remark);
+  };
+  const always = scales.weigh(key, use.module, block, NO_SCOPE);
+  const instances = instancesOf(head)
+    .ofBlock(use, block)
+    .filter(({ exists }) => exists !== "no");
+  // A doubt about a value is settled by the instances, and without any there is no value to doubt.
+  always.filter(({ doubt }) => doubt !== "value").forEach(note);
+
+  let predecessors: ReturnType<typeof predecessorsOf> | undefined;
+  for (const instance of instances) {
+    for (const remark of scales.weigh(key, use.module, block, instance.scope)) {
+      let holds = instance.exists;
+      let because = instance.because;
+      if (remark.effect.kind === "default") {
+        // A default matters only to a resource that exists, and that relied on it before.
+        const olds = (predecessors ??= predecessorsOf(base, head, use, block))(instance);
+        holds = both(holds, anyOf(olds.map((old) => both(old.exists, leavesUnset(old.block, old.scope, remark.path)))));
+        because ??= olds[0]?.because;
+      } else if (remark.effect.kind === "value-shape" && remark.doubt === "value" && base) {
+        // That the value had the old shape follows only while nothing that feeds it is edited.
+        const fed = feeding([{ use, address: addressOf(block), name: remark.path[0], block }]);
+        if (base !== head && [...fed].some((definition) => isEdited({ ...definition, block: undefined }, base)))
+          continue;
+      }
+      const origin = remark.origin && ownPosition(remark.origin, instance.module);
+      if (holds === "yes" || (holds === "unknown" && remark.doubt)) note({ ...remark, origin });
+      else if (holds === "unknown") note({ ...remark, doubt: "instances", origin: because });
+    }
+  }
+  return [...found.values()];
 }
 
 /**
@@ -75,49 +109,9 @@ export function addEarlierBreaks(impacts: Impact[], spans: Span[], analyseFrom: 
   const known = new Set(impacts.map(identify));
   for (const span of spans) {
     for (const impact of analyseFrom(span)) {
-      if (impact.effect.kind === "default" || impact.effect.kind === "deprecated" || known.has(identify(impact)))
-        continue;
+      if (!isBreak(impact) || known.has(identify(impact))) continue;
       known.add(identify(impact));
       impacts.push({ ...impact, worksOn: span.from.version.text });
     }
   }
-}
-
-/** Compares each pair of probed versions that could stand for the two ends. What only some pairs show is uncertain. */
-function weigh(subject: Subject, key: TypeKey, { from, to }: Span, facts: ProviderFacts): Seen[] {
-  const direction = compareVersions(from.version, to.version);
-  const results = new Map<string, Map<string, Remark>>();
-  const remarksBetween = (old: Version, next: Version): Map<string, Remark> =>
-    cached(results, `${old.text} ${next.text}`, () => {
-      const remarks =
-        compareVersions(old, next) === direction
-          ? compareTypes(subject, facts.typeAt(key, old.text), facts.typeAt(key, next.text), isAhead(from))
-          : [];
-      return new Map(remarks.map((remark) => [keyOf(remark), remark]));
-    });
-
-  const seen = new Map<string, Seen>();
-  for (const old of from.near) {
-    for (const next of to.near) {
-      for (const [id, remark] of remarksBetween(old, next)) {
-        // What the new version rejects, it rejects whichever version came before.
-        const olds = remark.effect.kind === "default" ? from.around : [old];
-        const holds = (a: Version, b: Version): boolean => agree(remark, remarksBetween(a, b).get(id));
-        const isCertain =
-          to.isEnclosed &&
-          (from.isEnclosed || remark.effect.kind !== "default") &&
-          olds.every((a) => to.around.every((b) => holds(a, b)));
-        if (isCertain) seen.set(id, remark);
-        else if (!seen.has(id)) seen.set(id, { ...remark, between: [old.text, next.text] });
-      }
-    }
-  }
-  return [...seen.values()];
-}
-
-function agree({ effect }: Remark, other: Remark | undefined): boolean {
-  if (effect.kind !== "default" || other?.effect.kind !== "default") return other !== undefined;
-  const describe = ({ from, to, replaces }: typeof effect): string =>
-    JSON.stringify([from, to, replaces]).toLowerCase();
-  return describe(effect) === describe(other.effect);
 }

@@ -1,14 +1,17 @@
 // What moving between two probed versions does to one block and to the references to it.
+import { NO_SCOPE, type Scope } from "../hcl/evaluator/evaluate.js";
 import type { Block } from "../hcl/syntax.js";
 import { addressOf, type Module } from "../terraform/module.js";
 import type { TypeFacts } from "../providers/facts/types.js";
 import { changedDefaults } from "./defaults.js";
 import type { Remark } from "./types.js";
-import { usesOf, validateUse } from "./uses.js";
+import { mentionsOf, validateMention } from "./uses.js";
 import { validate } from "./validation.js";
 
 export interface Subject {
   block: Block;
+  /** The values of one instance. With `NO_SCOPE`, what holds for any. */
+  scope: Scope;
   module: Module;
   isLenient: boolean;
 }
@@ -20,7 +23,8 @@ export function compareTypes(
   after: TypeFacts | null,
   isOutdated: boolean,
 ): Remark[] {
-  const { block } = subject;
+  const { block, scope } = subject;
+  if (before === after && !isOutdated) return [];
   if (!before)
     return after && isOutdated
       ? remarksOn(subject, after, after).filter(({ effect }) => effect.kind !== "deprecated")
@@ -34,7 +38,8 @@ export function compareTypes(
       .map(keyOf),
   );
   const added = remarksOn(subject, after, before).filter((remark) => !old.has(keyOf(remark)));
-  return block.type === "resource" ? [...added, ...changedDefaults(block, before.fields, after.fields)] : added;
+  const hasDefaults = block.type === "resource" && scope !== NO_SCOPE;
+  return hasDefaults ? [...added, ...changedDefaults(block, scope, before.fields, after.fields)] : added;
 }
 
 export function keyOf({ effect, at, path }: Remark): string {
@@ -42,14 +47,19 @@ export function keyOf({ effect, at, path }: Remark): string {
 }
 
 function remarksOn(
-  { block, module, isLenient }: Subject,
+  { block, scope, module, isLenient }: Subject,
   { fields, deprecated }: TypeFacts,
   before: TypeFacts,
 ): Remark[] {
-  const uses = block.type === "provider" ? [] : usesOf(module, addressOf(block));
+  const uses = block.type === "provider" || scope !== NO_SCOPE ? [] : mentionsOf(module, addressOf(block));
   return [
     ...(deprecated ? [{ effect: { kind: "deprecated" as const }, at: block, path: [] }] : []),
-    ...validate(block, { fields, earlier: before.fields, isLenient }),
-    ...uses.flatMap((use) => validateUse(use, fields, isLenient)),
+    ...validate(block, scope, { fields, earlier: before.fields, isLenient }),
+    ...uses.flatMap((use) => validateMention(use, fields, isLenient)),
   ];
+}
+
+/** Whether the new version rejects what is written. */
+export function isBreak({ effect }: Pick<Remark, "effect">): boolean {
+  return effect.kind !== "default" && effect.kind !== "deprecated";
 }

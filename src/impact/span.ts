@@ -1,10 +1,7 @@
 // Which probed versions speak for the two ends of an upgrade.
 import type { Choice } from "../changes/moves.js";
-import { admits, lowest } from "../terraform/range.js";
-import { compareVersions, parseVersion, type Version } from "../terraform/version.js";
-
-/** The bundle's usual step. A probed release that is further behind cannot vouch for a later one. */
-const MAX_MINORS_BEHIND = 10;
+import { admits, lowest, newestAdmitted } from "../terraform/range.js";
+import { compareVersions, parseVersion, sortedVersions, type Version } from "../terraform/version.js";
 
 export interface End {
   version: Version;
@@ -19,20 +16,28 @@ export interface End {
 export interface Span {
   from: End;
   to: End;
-  /** No part of the move lies beyond the versions that speak for its ends. */
-  isCovered: boolean;
 }
 
+/** Undefined where the facts have no two releases to compare. */
 export function spanOf(before: Choice, after: Choice, probed: string[]): Span | undefined {
-  const known = probed.flatMap((text) => parseVersion(text) ?? []);
+  const known = sortedVersions(probed);
   const [from, to] = [endOf(before, known), endOf(after, known)];
   if (!from || !to) return undefined;
-  const [low, high] = compareVersions(from.version, to.version) <= 0 ? [from, to] : [to, from];
-  const isCovered =
-    low.near.some((version) => compareVersions(version, low.version) <= 0) &&
-    low.near.some((version) => version.minor >= low.version.minor - MAX_MINORS_BEHIND) &&
-    high.near.some((version) => compareVersions(version, high.version) >= 0);
-  return { from, to, isCovered };
+  // What the last known release rejects, later majors reject too.
+  if (!to.near.length && isBeyond(to) && from.version.major < to.version.major) to.near = to.around;
+  const direction = compareVersions(from.version, to.version);
+  const isCompared = from.near.some((old) => to.near.some((next) => compareVersions(old, next) === direction));
+  return isCompared ? { from, to } : undefined;
+}
+
+/** It was probed, or lies between two probed releases of its major. */
+export function isSpokenFor({ version, near }: End): boolean {
+  return near.length === 2 || near[0]?.text === version.text;
+}
+
+/** It is later than every probed release. */
+export function isBeyond({ version, around }: End): boolean {
+  return around.length > 0 && around.every((probed) => compareVersions(probed, version) < 0);
 }
 
 /** The same move from the last probed release of each earlier major that an unpinned root admits, newest first. */
@@ -44,7 +49,6 @@ export function earlierSpans({ version: chosen, terms }: Choice, { from, to }: S
   return [...new Map(admitted.map((version) => [version.major, version])).values()].reverse().map((version) => ({
     from: { version, around: [version], near: [version], isEnclosed: true },
     to,
-    isCovered: true,
   }));
 }
 
@@ -53,8 +57,12 @@ export function isAhead({ version, near }: End): boolean {
   return near.every((probed) => compareVersions(probed, version) < 0);
 }
 
-function endOf({ version: chosen, terms }: Choice, known: Version[]): End | undefined {
-  const version = chosen ?? known.findLast((candidate) => admits(terms, candidate)) ?? lowest(terms);
+export function endAt(version: Version, probed: string[]): End | undefined {
+  return endOf({ version, terms: [] }, sortedVersions(probed));
+}
+
+function endOf({ version: chosen, newest, terms }: Choice, known: Version[]): End | undefined {
+  const version = chosen ?? newest ?? newestAdmitted(terms, known) ?? lowest(terms);
   if (!version) return undefined;
   const below = known.findLast((candidate) => compareVersions(candidate, version) <= 0);
   const above = known.find((candidate) => compareVersions(candidate, version) >= 0);

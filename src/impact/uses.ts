@@ -1,15 +1,16 @@
-// The references in a module to its own resources and data sources.
+// The references in a module to its own resources, data sources and calls.
 import { groupBy, perObject } from "../common/collections.js";
 import { expressionOf, parseExpression, type Step } from "../hcl/expression.js";
-import { allAttributes, attributeNames, type Reference, referencesIn } from "../hcl/references.js";
+import { allAttributes, referencesIn } from "../hcl/references.js";
 import type { Position } from "../hcl/source.js";
 import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
+import { splitReference } from "../terraform/definitions.js";
 import { addressOf, fullBlocks, type Module } from "../terraform/module.js";
 import type { Field, Fields } from "../providers/facts/types.js";
 import type { Remark } from "./types.js";
 import { fieldNamed } from "./written.js";
 
-export interface Use {
+export interface Mention {
   /** `aws_vpc.main` or `data.aws_ami.base`. */
   target: string;
   at: Position;
@@ -19,29 +20,23 @@ export interface Use {
   guarded: boolean;
 }
 
-const usesByTarget = perObject((module: Module) => {
+const mentionsByTarget = perObject((module: Module) => {
   // These blocks name addresses that need not exist any more.
   const blocks = fullBlocks(module).filter(({ type }) => !["moved", "removed", "terraform"].includes(type));
-  return groupBy(blocks.flatMap(usesIn), (use) => use.target);
+  return groupBy(blocks.flatMap(mentionsIn), (use) => use.target);
 });
 
-export function usesOf(module: Module, target: string): Use[] {
-  return usesByTarget(module).get(target) ?? [];
+export function mentionsOf(module: Module, target: string): Mention[] {
+  return mentionsByTarget(module).get(target) ?? [];
 }
 
-/** The address that a reference starts with, and the steps after it. */
-export function splitReference({ root, steps }: Pick<Reference, "root" | "steps">): [target: string, rest: Step[]] {
-  const length = root === "data" || root === "ephemeral" ? 2 : 1;
-  return [[root, ...attributeNames(steps.slice(0, length))].join("."), steps.slice(length)];
-}
-
-function usesIn(block: Block): Use[] {
+function mentionsIn(block: Block): Mention[] {
   const forEach = attributeOf(block, "for_each");
   const [collection] = forEach && expressionOf(forEach).kind === "traversal" ? referencesIn(forEach) : [];
   const [each, beyond] = collection ? splitReference(collection) : [];
 
   const attributes = allAttributes(block).filter(({ name }) => name !== "ignore_changes");
-  const uses = attributes.flatMap(referencesIn).map((reference): Use => {
+  const uses = attributes.flatMap(referencesIn).map((reference): Mention => {
     const { root, steps, guarded } = reference;
     if (root === "self") return { target: addressOf(block), at: reference, steps, guarded };
     const [target, rest] = splitReference(reference);
@@ -72,7 +67,7 @@ export function ignoredChanges(block: Block): "all" | { at: Position; steps: Ste
 }
 
 /** What one provider version would say of a reference. */
-export function validateUse({ at, steps, guarded }: Use, fields: Fields, isLenient: boolean): Remark[] {
+export function validateMention({ at, steps, guarded }: Mention, fields: Fields, isLenient: boolean): Remark[] {
   const remarks: Remark[] = [];
   const path: string[] = [];
   let current: Field = { shape: "object", fields };

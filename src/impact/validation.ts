@@ -1,11 +1,12 @@
 // What one provider version would say of a block: the part of `terraform validate` that its schema decides.
 import { groupBy } from "../common/collections.js";
-import { asText, evaluate } from "../hcl/evaluate.js";
-import { type Expression, expressionOf } from "../hcl/expression.js";
+import { NO_SCOPE, type Scope } from "../hcl/evaluator/evaluate.js";
+import { isInside } from "../hcl/source.js";
 import type { Attribute, Block } from "../hcl/syntax.js";
+import { asBoolean, asList, asMap, asText, membersOf, type Value } from "../hcl/value.js";
 import type { Field, Fields, Shape } from "../providers/facts/types.js";
 import type { Remark } from "./types.js";
-import { fieldNamed, isSet, writtenIn } from "./written.js";
+import { fieldNamed, presenceOf, valueIn, writtenIn } from "./written.js";
 
 export interface Schemas {
   fields: Fields;
@@ -15,60 +16,93 @@ export interface Schemas {
   isLenient: boolean;
 }
 
+/** With `NO_SCOPE` it finds what holds whatever the values are, even in a block that has no instance. */
 export function* validate(
   block: Block,
+  scope: Scope,
   schemas: Schemas,
   path: string[] = [],
   isProvider = block.type === "provider",
 ): Generator<Remark, void, void> {
   const { fields, earlier, isLenient } = schemas;
-  const written = writtenIn(block, fields, !path.length);
-  for (const attribute of written.attributes) yield* validateArgument(attribute, schemas, [...path, attribute.name]);
+  const written = writtenIn(block, scope, fields, !path.length);
+  for (const attribute of written.attributes)
+    yield* validateArgument(attribute, scope, schemas, [...path, attribute.name]);
 
   for (const [name, group] of groupBy(written.nested, (nested) => nested.name)) {
     const field = fieldNamed(fields, name);
     const inner = [...path, name];
-    const extra = group.filter(({ isDynamic }) => !isDynamic)[field?.maxItems ?? Infinity];
+    const extra = group.filter(({ exists }) => exists === "yes")[field?.maxItems ?? Infinity];
     if (extra && field?.maxItems)
       yield { effect: { kind: "too-many", most: field.maxItems }, at: extra.at, path: inner };
-    for (const { at, body } of group) {
+    for (const { at, body, scope: inside, exists } of group) {
       if (!field) yield { effect: { kind: "removed", successor: successorOf(name, schemas) }, at, path: inner };
       else if (field.readOnly) yield { effect: { kind: "read-only" }, at, path: inner };
       else if (!field.syntax) yield* isLenient ? [] : [{ effect: { kind: "now-argument" as const }, at, path: inner }];
       else {
         if (field.deprecated) yield { effect: { kind: "deprecated" }, at, path: inner };
         const nested = { fields: field.fields ?? {}, earlier: fieldNamed(earlier, name)?.fields, isLenient };
-        yield* validate(body, nested, inner, isProvider);
+        if (scope === NO_SCOPE || exists === "yes")
+          yield* validate(body, scope === NO_SCOPE ? scope : inside, nested, inner, isProvider);
+        else if (exists === "unknown") {
+          for (const remark of validate(body, inside, nested, inner, isProvider))
+            yield { doubt: "instances", ...remark };
+        }
       }
     }
   }
 
   for (const [name, field] of Object.entries(fields)) {
-    if (!field.required || isSet(written, name)) continue;
+    const { isSet, value } = field.required ? presenceOf(written, name) : { isSet: "yes", value: undefined };
+    if (isSet !== "no") continue;
     const isBlock = field.syntax === "block";
     // A provider reports an argument as required unless its environment variable is set.
-    const doubt = isProvider && !isBlock ? "environment" : undefined;
-    yield { effect: { kind: "required", isBlock }, at: block, path: [...path, name], doubt };
+    const doubt = isProvider && !isBlock ? { doubt: "environment" as const } : {};
+    const origin = value?.is === "null" ? value.at : undefined;
+    yield { effect: { kind: "required", isBlock }, at: block, path: [...path, name], origin, ...doubt };
   }
 }
 
-function* validateArgument(at: Attribute, schemas: Schemas, path: string[]): Generator<Remark, void, void> {
+function* validateArgument(
+  at: Attribute,
+  scope: Scope,
+  schemas: Schemas,
+  path: string[],
+): Generator<Remark, void, void> {
   const field = fieldNamed(schemas.fields, at.name);
-  const value = expressionOf(at);
   if (!field) return yield { effect: { kind: "removed", successor: successorOf(at.name, schemas) }, at, path };
   if (field.syntax === "block" && !schemas.isLenient) return yield { effect: { kind: "now-block" }, at, path };
-  if (evaluate(value) === null) return;
-  if (field.readOnly) return yield { effect: { kind: "read-only" }, at, path };
-  if (field.deprecated) yield { effect: { kind: "deprecated" }, at, path };
+  const value = valueIn(at, scope);
+  if (value.is === "null") return;
+  // These hold only for an argument that is set, and the value could yet be null.
+  const unsure = value.is === "unknown" && (value.mayBeNull || scope === NO_SCOPE) ? { doubt: "value" as const } : {};
+  if (field.readOnly) return yield { effect: { kind: "read-only" }, at, path, ...unsure };
+  if (field.deprecated) yield { effect: { kind: "deprecated" }, at, path, ...unsure };
+  yield* unlistedValues(at, value, field, path);
   if (schemas.isLenient) return;
 
   const effect = { kind: "value-shape", shape: field.shape } as const;
   const fits = fitsShape(value, field.shape, field.element);
   const old = fieldNamed(schemas.earlier, at.name);
-  if (fits === false) yield { effect, at, path };
+  if (fits === false) yield { effect, at, path, origin: value.is === "known" ? value.at : undefined };
   else if (fits) yield* missingKeys(at, value, field, path);
   else if (old && !old.syntax && old.shape !== "dynamic" && familyOf(old.shape) !== familyOf(field.shape))
     yield { effect, at, path, doubt: "value" };
+}
+
+export function isAccepted({ accepts }: Field, text: string): boolean {
+  const fold = (value: string): string => (accepts?.ignoresCase ? value.toLowerCase() : value);
+  return accepts?.values.some((value) => fold(value) === fold(text)) ?? true;
+}
+
+function* unlistedValues(at: Attribute, value: Value, field: Field, path: string[]): Generator<Remark, void, void> {
+  const items = field.accepts ? (asList(value) ?? [value]) : [];
+  const item = items.find(
+    (each) => each.is === "known" && typeof each.data === "string" && !isAccepted(field, each.data),
+  );
+  if (item?.is !== "known") return;
+  const accepted = field.accepts?.values.filter(Boolean) ?? [];
+  yield { effect: { kind: "value", value: asText(item) ?? "", accepted }, at, path, origin: item.at };
 }
 
 /** Terraform converts freely within each of these. */
@@ -80,44 +114,34 @@ function familyOf(shape: Shape): "primitive" | "sequence" | "mapping" {
       : "primitive";
 }
 
-/** Undefined where the expression's type cannot be seen. */
-function fitsShape(value: Expression, shape: Shape, element?: Shape): boolean | undefined {
-  if (shape === "dynamic") return true;
-  if (value.kind === "tuple") {
-    return familyOf(shape) === "sequence" && !value.items.some((item) => element && fitsShape(item, element) === false);
+/** Undefined where the value's type cannot be seen. */
+function fitsShape(value: Value, shape: Shape, element?: Shape): boolean | undefined {
+  if (shape === "dynamic" || value.is === "null") return true;
+  if (value.is === "unknown") {
+    const kind = value.fails ? undefined : value.type?.kind;
+    if (!kind || kind === "any" || kind === "unsure") return undefined;
+    return familyOf(kind === "tuple" ? "list" : kind) === familyOf(shape);
   }
-  if (value.kind === "object") {
-    return (
-      familyOf(shape) === "mapping" &&
-      !value.entries.some((entry) => element && fitsShape(entry.value, element) === false)
-    );
+  const members = membersOf(value);
+  if (members) {
+    const family = asList(value) ? "sequence" : "mapping";
+    return familyOf(shape) === family && !members.some((item) => element && fitsShape(item, element) === false);
   }
-  const isText = value.kind === "template" && value.parts.some((part) => part.kind === "literal" && part.value !== "");
-  if (value.kind !== "literal") return isText ? familyOf(shape) === "primitive" : undefined;
-  if (value.value === null || shape === "string") return true;
-  if (shape === "number")
-    return typeof value.value !== "boolean" && value.value !== "" && !Number.isNaN(Number(value.value));
-  return shape === "bool" && typeof value.value !== "number" && /^(true|false|0|1)$/.test(String(value.value));
+  const { data } = value;
+  if (shape === "number") return typeof data !== "boolean" && data !== "" && !Number.isNaN(Number(data));
+  return shape === "string" || (shape === "bool" && (value.type !== undefined || asBoolean(value) !== undefined));
 }
 
 /** Written as `name = [{ … }]`, an object of a list that may also be blocks must give every one of its keys. */
-function* missingKeys(
-  { source }: Attribute,
-  value: Expression,
-  field: Field,
-  path: string[],
-): Generator<Remark, void, void> {
+function* missingKeys(attribute: Attribute, value: Value, field: Field, path: string[]): Generator<Remark, void, void> {
   if (field.shape === "map") return;
-  for (const object of value.kind === "tuple" ? value.items : [value]) {
-    const keys = object.kind === "object" ? object.entries.map(({ key }) => asText(evaluate(key))) : [undefined];
-    if (keys.includes(undefined)) continue;
+  for (const object of asList(value) ?? [value]) {
+    const keys = asMap(object);
+    if (!keys || object.is !== "known") continue;
+    const at = object.at && isInside(object.at, attribute) ? object.at : attribute;
     for (const [name, { required }] of Object.entries(field.fields ?? {})) {
-      if (keys.includes(name) || !(required ?? field.syntax === "either")) continue;
-      yield {
-        effect: { kind: "required", isBlock: false },
-        at: { source, start: object.start },
-        path: [...path, name],
-      };
+      if (keys.has(name) || !(required ?? field.syntax === "either")) continue;
+      yield { effect: { kind: "required", isBlock: false }, at, path: [...path, name], origin: object.at };
     }
   }
 }

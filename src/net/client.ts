@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { cached } from "../common/collections.js";
 import type { DiskCache } from "./cache.js";
-import { displayUrl, RequestFailure, RETRY_LATER, timedOut } from "./failure.js";
+import { displayUrl, offlineFailure, RequestFailure, RETRY_LATER, timedOut } from "./failure.js";
 import type { HttpRequest, Reply, Transport } from "./transport.js";
 
 export type { HttpRequest } from "./transport.js";
@@ -98,7 +98,7 @@ export class HttpClient {
   private async send<T>(request: Parameters<Transport["get"]>[0], read: (reply: Reply) => Promise<T>): Promise<T> {
     const { offline, deadline, timeoutMs } = this.options;
     const { url } = request;
-    if (offline) throw new RequestFailure("offline", "This run is offline.", "Run it online.");
+    if (offline) throw offlineFailure();
     this.transport ??= import("./transport.js").then(({ Transport }) => new Transport(deadline, timeoutMs));
     const transport = await this.transport;
     const once = (): Promise<T> =>

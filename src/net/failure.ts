@@ -9,6 +9,7 @@ type FailureKind =
   | "redirect"
   | "too-large"
   | "malformed"
+  | "unsupported"
   | "host-not-allowed";
 
 /** A request that gave no usable answer. The message is one sentence, and never quotes the reply. */
@@ -37,6 +38,10 @@ export const RETRY_LATER = "Run the check again later.";
 /** Without the query or credentials, either of which may be a secret. */
 export function displayUrl(url: URL): string {
   return `\`${url.host}${url.pathname.replaceAll("`", "%60")}\``;
+}
+
+export function offlineFailure(): RequestFailure {
+  return new RequestFailure("offline", "This run is offline.", "Run it online.");
 }
 
 export function timedOut(host: string, timeoutMs: number): RequestFailure {

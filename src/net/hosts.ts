@@ -1,3 +1,4 @@
+import { shellLine } from "../common/shell.js";
 import { domainToASCII } from "node:url";
 import { code } from "../common/wording.js";
 import { REGISTRIES } from "../common/registries.js";
@@ -33,6 +34,11 @@ export class AllowedHosts {
     return baseUrl(this.env, variable, `https://${name}`);
   }
 
+  /** Whether a URL lies at the base URL of an allowed registry, which may be a mirror. */
+  isRegistryOrigin({ origin }: URL): boolean {
+    return [...this.allowed].some((host) => this.urlOf(host).origin === origin);
+  }
+
   tokenOf(host: string): string | undefined {
     return this.env[this.variableFor("TF_TOKEN_", normalHost(host))]?.trim() || undefined;
   }
@@ -55,7 +61,7 @@ export function notAllowed(host: string): RequestFailure {
   return new RequestFailure(
     "host-not-allowed",
     `${code(host)} was not contacted, because it is not an allowed registry host.`,
-    "If you trust it, pass `--registry-host`, or add it to `TFLOCKGUARD_REGISTRY_HOSTS` in the workflow.",
+    `If you trust it, pass ${code(shellLine(["--registry-host", host]))}, or add it to the Action's \`registry-hosts\`.`,
   );
 }
 

@@ -25,9 +25,9 @@ const PASTED: [RegExp, string][] = [
   [/^[^#\n]*\u00a0/m, "this line holds a no-break space. Make it a plain one."],
 ];
 
-/** Windows PowerShell writes UTF-16, which YAML allows. */
+/** Windows PowerShell writes UTF-16. YAML allows it even without a mark: a zero in the first character tells. */
 export function readPolicy(bytes: Buffer, name: string): Policy {
-  return parsePolicy(legacyHookDecode(bytes), name);
+  return parsePolicy(legacyHookDecode(bytes, ["utf-16be", "utf-16le"][bytes.indexOf(0)]), name);
 }
 
 export function parsePolicy(text: string, name: string): Policy {

@@ -85,16 +85,22 @@ export class RegistryClient {
   /** A document below the provider's path in the registry's API. */
   async get<T>(address: string, segments: string[], reading: Omit<DocumentRequest<T>, keyof HttpRequest>): Promise<T> {
     const { host, namespace, type } = providerName(address);
-    const path = [namespace, type, ...segments].map(encodeURIComponent).join("/");
-    return this.getFrom(host, { ...reading, url: new URL(path, await this.discover(host)) });
+    return this.ask(host, "providers.v1", [namespace, type, ...segments], reading);
   }
 
-  private discover(host: string): Promise<URL> {
-    return this.getFrom(host, {
+  /** A document of one of a registry's services, which its discovery document locates. */
+  async ask<T>(
+    host: string,
+    service: "providers.v1" | "modules.v1",
+    segments: string[],
+    reading: Omit<DocumentRequest<T>, keyof HttpRequest>,
+  ): Promise<T> {
+    const api = await this.getFrom(host, {
       url: new URL(".well-known/terraform.json", this.run.hosts.urlOf(host)),
-      parse: (text, url) => new URL(required(asText(parseObject(text)["providers.v1"])).replace(/\/*$/, "/"), url),
+      parse: (text, url) => new URL(required(asText(parseObject(text)[service])).replace(/\/*$/, "/"), url),
       maxAgeMs: DAY_MS,
     });
+    return this.getFrom(host, { ...reading, url: new URL(segments.map(encodeURIComponent).join("/"), api) });
   }
 
   private async getFrom<T>(host: string, request: DocumentRequest<T>): Promise<T> {

@@ -1,10 +1,19 @@
 import { groupBy } from "../common/collections.js";
 import type { Finding } from "../common/result.js";
 
-/** An upgrade in fifty roots gives fifty findings that say the same. Those that come with an edit stay apart. */
+/** An upgrade in fifty roots gives fifty findings that say the same. */
 export function groupAlike(findings: Finding[]): [Finding, ...Finding[]][] {
-  const keyOf = (finding: Finding): Finding | string =>
-    finding.fix.length ? finding : `${finding.rule}\0${finding.severity}\0${finding.title}\0${finding.problem}`;
+  const keyOf = ({ rule, severity, title, problem }: Finding): string => `${rule}\0${severity}\0${title}\0${problem}`;
+  return [...groupBy(findings, keyOf).values()];
+}
+
+/** The same for a short report, where one removed argument in twenty resources is one thing to decide on. */
+export function groupByCause(findings: Finding[]): [Finding, ...Finding[]][] {
+  const keyOf = ({ rule, severity, provider, address = "", argument, title, relock }: Finding): string => {
+    const type = provider && /([^.]+)\.[^.]+$/.exec(address)?.[1];
+    const what = relock || provider || argument ? [provider, type, argument] : [title.replace(`\`${address}\``, "")];
+    return [rule, severity, ...what].join("\0");
+  };
   return [...groupBy(findings, keyOf).values()];
 }
 

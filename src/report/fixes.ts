@@ -1,8 +1,9 @@
 import { structuredPatch } from "diff";
 import { count, inert } from "../common/wording.js";
-import type { FileChange, FixPlan } from "../edits/plan.js";
+import type { FixPlan } from "../edits/fix.js";
+import type { FileChange } from "../edits/write.js";
 
-export function renderFixes({ files, fixed, lockCommands, remaining }: FixPlan, dryRun: boolean): string {
+export function renderFixes({ files, fixed, declined, lockCommand, remaining }: FixPlan, dryRun: boolean): string {
   const amount = `${count(fixed.length, "finding")} in ${count(files.length, "file")}`;
   const lines = [
     ...(dryRun ? files.map(unifiedDiff) : fixed.map(({ file, title }) => `Fixed ${inert(`${file}: ${title}`)}`)),
@@ -11,12 +12,12 @@ export function renderFixes({ files, fixed, lockCommands, remaining }: FixPlan, 
         ? `This would fix ${amount}. Nothing was written.`
         : `Fixed ${amount}.`
       : "Nothing can be fixed by an edit.",
-    ...(lockCommands.length
-      ? [
-          "",
-          "To write the lock files, run these from the top of the repository, then commit them:",
-          ...lockCommands.map((command) => `  ${inert(command)}`),
-        ]
+    ...(declined.length ? ["", "Not fixed:"] : []),
+    ...declined.map(
+      ({ finding: { file, line, title }, reason }) => `  - ${inert(`${file}:${line} ${title}: ${reason}.`)}`,
+    ),
+    ...(lockCommand
+      ? ["", "To write the lock files, run this from the top of the repository, then commit them:", `  ${lockCommand}`]
       : []),
     ...(remaining
       ? [
@@ -29,8 +30,8 @@ export function renderFixes({ files, fixed, lockCommands, remaining }: FixPlan, 
 }
 
 /** In the form that `git apply` and `patch -p1` take. */
-function unifiedDiff({ path, before, after }: FileChange): string {
-  const { hunks } = structuredPatch(path, path, before, after, undefined, undefined, { context: 3 });
+export function unifiedDiff({ path, before, after }: FileChange): string {
+  const { hunks } = structuredPatch(path, path, before ?? "", after, undefined, undefined, { context: 3 });
   const range = (start: number, length: number): string => `${length ? start : start - 1},${length}`;
   const body = hunks.flatMap((hunk) => [
     `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
@@ -38,5 +39,5 @@ function unifiedDiff({ path, before, after }: FileChange): string {
   ]);
   // A tab ends a name that holds spaces.
   const name = path.includes(" ") ? `${path}\t` : path;
-  return [`--- a/${name}`, `+++ b/${name}`, ...body].join("\n");
+  return [before === undefined ? "--- /dev/null" : `--- a/${name}`, `+++ b/${name}`, ...body].join("\n");
 }

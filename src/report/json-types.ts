@@ -4,7 +4,10 @@ export interface Report {
   version: 1;
   verdict: "pass" | "fail";
   risk: "none" | "low" | "medium" | "high";
+  coverage: "full" | "partial" | "none";
   roots: ReportRoot[];
+  /** From `preview`: the roots that are at that version already. */
+  current?: string[];
   changes: ReportChange[];
   findings: ReportFinding[];
   gaps: ReportGap[];
@@ -41,7 +44,14 @@ export interface ReportChange {
   from: string | null;
   to: string | null;
   risk: "low" | "medium" | "high";
+  coverage: "full" | "partial" | "none";
   why: string;
+  /** For a module: its address, without the version. */
+  source?: string;
+  /** From `outdated`: the newest release that the constraint allows. */
+  admitted?: string | null;
+  /** From `outdated`: how many releases lie after `from`, up to `to`. */
+  behind?: number;
   fromConstraint?: string;
   toConstraint?: string;
   fromAddress?: string;
@@ -75,7 +85,8 @@ export interface ReportGap {
     | "outside-repository"
     | "no-provider-facts"
     | "offline"
-    | "request-failed";
+    | "request-failed"
+    | "unread-change";
   message: string;
   roots: string[];
 }

@@ -2,9 +2,9 @@ import type { Finding, Review } from "../common/result.js";
 import type { Report, ReportFinding } from "./json-types.js";
 
 export function toReport(review: Review): Report {
-  const { verdict, risk, changes, notes, policyChanges, acceptance } = review;
+  const { verdict, risk, coverage, current, changes, notes, policyChanges, acceptance } = review;
   return {
-    ...{ version: 1, verdict, risk },
+    ...{ version: 1, verdict, risk, coverage },
     roots: review.roots.map(({ path, confidence, engine, lockFile, providers }) => ({
       path,
       confidence,
@@ -12,6 +12,7 @@ export function toReport(review: Review): Report {
       lockFile,
       providers,
     })),
+    current,
     changes,
     findings: review.findings.map(toReportFinding),
     gaps: review.gaps.map(({ code, message, roots = [] }) => ({ code, message, roots })),

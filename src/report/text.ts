@@ -20,6 +20,10 @@ export function renderText(review: Review, { colour }: { colour: boolean }): str
     { heading: "Changes", lines: changeLines(review.changes, paint) },
     { heading: "Roots, by the work that they need", lines: review.mode === "preview" ? workLines(review) : [] },
     {
+      heading: "Roots that are already there",
+      lines: review.current?.length ? [item(listOf(review.current, 20))] : [],
+    },
+    {
       heading: "This changes what the check enforces",
       lines: review.policyChanges.map(({ file, line, message }) => item(`${file}:${line} ${message}`)),
     },
@@ -41,6 +45,9 @@ export function renderText(review: Review, { colour }: { colour: boolean }): str
 }
 
 function verdictLine(review: Review, open: Finding[], paint: Colours): string {
-  const verdict = review.verdict === "pass" ? paint.green("Passed") : paint.red("Failed");
+  // A preview answers "can we upgrade?", and yes must not be said of what was not examined.
+  const passed =
+    review.mode === "preview" && review.coverage !== "full" ? paint.yellow("Incomplete") : paint.green("Passed");
+  const verdict = review.verdict === "pass" ? passed : paint.red("Failed");
   return `${paint.bold(verdict)}: ${headline(review, "change")}${open.length ? ` (${tally(open)})` : ""}.`;
 }

@@ -5,6 +5,7 @@ import { formatConstraint, parseConstraint } from "../terraform/constraint.js";
 import { predatesSources } from "../terraform/core.js";
 import { type Module, providerAddress } from "../terraform/module.js";
 import { BUILT_IN } from "../terraform/provider-address.js";
+import { isRemote } from "../terraform/remote-call.js";
 import type { ConstraintText } from "../terraform/requirement.js";
 import type { RootRule } from "./rule.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
@@ -15,7 +16,7 @@ export const constraintInProviderBlock: RootRule = function* (root) {
   for (const { module } of root.modules) {
     for (const { name, version } of module.providerBlocks) {
       const address = providerAddress(module, name);
-      if (!version || !address || address === BUILT_IN) continue;
+      if (!version || isRemote(version) || !address || address === BUILT_IN) continue;
       yield {
         at: version,
         ...aboutProvider(address),

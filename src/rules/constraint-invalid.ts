@@ -1,10 +1,17 @@
 import { code, shorten } from "../common/wording.js";
 import type { Position } from "../hcl/source.js";
 import { type Dialect, formatConstraint, parseConstraint } from "../terraform/constraint.js";
+import type { Configuration } from "../terraform/configuration.js";
+import { isRemote } from "../terraform/remote-call.js";
 import type { Hit, ValidityRule } from "./rule.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 
-export const constraintInvalid: ValidityRule = function* ({ providers, remoteCalls, modules, oldCore }) {
+export const constraintInvalid: ValidityRule = (configuration) =>
+  Array.from(invalidIn(configuration), (hit) =>
+    isRemote(hit.at) ? { ...hit, remedy: "Choose another version of the module." } : hit,
+  );
+
+function* invalidIn({ providers, remoteCalls, modules, oldCore }: Configuration): Generator<Hit> {
   for (const { address, constraints } of providers.values()) {
     for (const { written, terms } of constraints) {
       if (terms || written.text === undefined) continue;
@@ -20,7 +27,7 @@ export const constraintInvalid: ValidityRule = function* ({ providers, remoteCal
     if (written.text === undefined || parseConstraint(written.text, oldCore ? "module" : "core")) continue;
     yield { ...invalid(written, written.text, code("required_version"), "core"), subject: "required_version" };
   }
-};
+}
 
 function invalid(at: Position, text: string, name: string, dialect: Dialect): Omit<Hit, "subject"> {
   const guess = parseConstraint(mend(text), dialect);

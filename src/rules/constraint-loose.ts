@@ -1,7 +1,7 @@
 import type { Edit } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { formatConstraint } from "../terraform/constraint.js";
-import type { ProviderNeed } from "../terraform/providers.js";
+import { isOwnConstraint, type ProviderNeed } from "../terraform/providers.js";
 import { highest, lowest, widthOf, WIDTHS } from "../terraform/range.js";
 import type { Root } from "../terraform/repository.js";
 import { release, type Version } from "../terraform/version.js";
@@ -18,21 +18,21 @@ const SPANS = {
   exact: "is exact",
 };
 
-export const constraintLoose: RootRule = function* (root, { standards }) {
-  const allowed = widestAllowed(root, standards);
+export const constraintLoose: RootRule = function* (root, context) {
+  const allowed = widestAllowed(root, context.standards);
   for (const need of judgeableNeeds(root)) {
     const { address, terms, constraints } = need;
     const [first, ...others] = constraints;
     const [width, bottom] = [widthOf(terms), lowest(terms)];
     if (!first || !bottom || WIDTHS.indexOf(width) <= WIDTHS.indexOf(allowed)) continue;
-    const locked = versionToKeep(root, need);
+    const locked = versionToKeep(root, need, context);
     const top = highest(terms);
     const example = locked ?? (top && top.major > bottom.major ? release(top.major, 0, 0) : bottom);
-    const setting = code(`version = "${capAt(example, allowed, first.module === root.module ? first.terms : [])}"`);
-    const place = first.module === root.module ? "" : " in the root";
+    const setting = code(`version = "${capAt(example, allowed, isOwnConstraint(root, first) ? first.terms : [])}"`);
+    const place = isOwnConstraint(root, first) ? "" : " in the root";
     const danger = root.oldCore
       ? "This Terraform has no lock file, so any run"
-      : locked
+      : locked && root.lock
         ? code("init -upgrade")
         : "Any run";
     yield {
@@ -59,7 +59,7 @@ function cap(
   locked: Version,
   width: Standards["constraints"],
 ): Edit[] {
-  const own = constraints.find(({ module }) => module === root.module);
+  const own = constraints.find((constraint) => isOwnConstraint(root, constraint));
   if (own) return rewriteConstraint(own.written, capAt(locked, width, own.terms));
   return root.oldCore ? [] : requireVersion(root.module, address, capAt(locked, width));
 }

@@ -1,10 +1,18 @@
+import { isStack } from "../terraform/module.js";
 import { code } from "../common/wording.js";
 import type { RootRule } from "./rule.js";
 import { nameOfRoot } from "./support/roots.js";
 
 export const coreUnpinned: RootRule = function* (root) {
   const { at, module, selectedCore, unit, trail } = root;
-  if (!at || module.coreConstraints.length || unit?.constrainsCore || root.mayHideConstraints || trail.problems.length)
+  if (
+    !at ||
+    module.coreConstraints.length ||
+    unit?.coreTerms ||
+    isStack(module) ||
+    root.mayHideConstraints ||
+    trail.problems.length
+  )
     return;
   const version = selectedCore?.version;
   const example = version

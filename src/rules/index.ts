@@ -1,7 +1,7 @@
 import type { Pipeline } from "../evidence/pipelines.js";
 import type { RuleId } from "./catalog.js";
 import { configInvalid } from "./config-invalid.js";
-import { constraintConflict } from "./constraint-conflict.js";
+import { constraintConflict, heldBackInPreview } from "./constraint-conflict.js";
 import { constraintInProviderBlock } from "./constraint-in-provider-block.js";
 import { constraintInvalid } from "./constraint-invalid.js";
 import { constraintLoose } from "./constraint-loose.js";
@@ -20,6 +20,9 @@ import { lockMissing } from "./lock-missing.js";
 import { lockPlatforms } from "./lock-platforms.js";
 import { lockRemoved } from "./lock-removed.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
+import { moduleBreaks } from "./module-breaks.js";
+import { moduleChangesDefault } from "./module-changes-default.js";
+import { moduleDestroys } from "./module-destroys.js";
 import { moduleUnpinned } from "./module-unpinned.js";
 import { moduleUpgrade } from "./module-upgrade.js";
 import { planReplaces } from "./plan-replaces.js";
@@ -33,6 +36,7 @@ import { releaseTooNew } from "./release-too-new.js";
 import { releaseWithdrawn } from "./release-withdrawn.js";
 import type { ChangeRule, Hit, RootRule, ValidityRule } from "./rule.js";
 import { upgradeBreaks } from "./upgrade-breaks.js";
+import { upgradeOneWay } from "./upgrade-one-way.js";
 import { upgradeReplaces } from "./upgrade-replaces.js";
 import { upgradeChangesDefault } from "./upgrade-changes-default.js";
 import { upgradeDeprecates } from "./upgrade-deprecates.js";
@@ -72,8 +76,13 @@ export const changeRules: Rules<ChangeRule> = {
   "provider-downgrade": providerDowngrade,
   "provider-source-changed": providerSourceChanged,
   "module-upgrade": moduleUpgrade,
+  "module-breaks": moduleBreaks,
+  "module-destroys": moduleDestroys,
+  "module-changes-default": moduleChangesDefault,
+  "constraint-conflict": heldBackInPreview,
   "upgrade-breaks": upgradeBreaks,
   "upgrade-replaces": upgradeReplaces,
+  "upgrade-one-way": upgradeOneWay,
   "upgrade-changes-default": upgradeChangesDefault,
   "upgrade-deprecates": upgradeDeprecates,
   "upgrade-stacked-provider": upgradeStackedProvider,

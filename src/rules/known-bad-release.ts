@@ -1,3 +1,4 @@
+import { isRead } from "../terraform/remote-call.js";
 import { type ProviderState, providerStates } from "../changes/providers.js";
 import { code, listOf } from "../common/wording.js";
 import { covers, type KnownBadEntry, knownBadOf } from "../evidence/known-bad/lookup.js";
@@ -63,7 +64,7 @@ function hitsOf(entry: KnownBadEntry, suspect: Suspect): Hit[] {
   const summary = entry.summary.replace(/[^.!?]$/, "$&.") + (isHearsay ? " Only its changelog says so." : "");
   const fixed = wayOut(entry, suspect);
   const advice = fixed
-    ? upgradeAdvice(root, fixed)
+    ? upgradeAdvice(root, state.address, fixed)
     : `Choose another version, and add ${code(`!= ${version}`)} to the constraint.`;
   const remedy = withSource(advice, entry.url);
   const severity = isHearsay ? "warning" : undefined;
@@ -109,6 +110,6 @@ function whyUnaffected(entry: KnownBadEntry, { remoteCalls }: Root): string {
   const setting = entry["only-if-provider-sets"];
   const types = entry["resource-types"]?.map(code);
   const where = [types && `in ${listOf(types)}`, setting && `with ${code(setting)} in the provider block`];
-  const caveat = remoteCalls.length ? ", unless a remote module does" : "";
+  const caveat = remoteCalls.every(isRead) ? "" : ", unless a remote module does";
   return `It has been seen only ${where.filter(Boolean).join(" ")}, which this root does not use${caveat}.`;
 }

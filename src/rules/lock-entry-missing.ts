@@ -1,7 +1,7 @@
 import { code } from "../common/wording.js";
 import { hostOf, shortName } from "../terraform/provider-address.js";
 import type { RootRule } from "./rule.js";
-import { lockCommand } from "./support/commands.js";
+import { relock } from "./support/commands.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { usableLock } from "./support/roots.js";
 
@@ -18,8 +18,8 @@ export const lockEntryMissing: RootRule = function* (root, { standards }) {
       at,
       ...aboutProvider(address),
       title: `${nameOfProvider(address)} is not in the lock file`,
-      problem: `${nameOfProvider(address)} ${cause}. ${code("init -lockfile=readonly")} fails, and plain ${code("init")} may take the newest version allowed.`,
-      remedy: `Run ${code(lockCommand(root, standards.platforms))} and commit the lock.${twin ? ` If the other engine is the one that runs this root, set ${code("engine")}.` : ""}`,
+      problem: `${nameOfProvider(address)} ${cause}. ${code("init -lockfile=readonly")} fails, and plain ${code("init")} may take the newest version allowed.${twin ? ` If the other engine is the one that runs this root, set ${code("engine")}.` : ""}`,
+      ...relock(root, standards.platforms),
     };
   }
 };

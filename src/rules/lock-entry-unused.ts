@@ -18,7 +18,8 @@ export const lockEntryUnused: RootRule = function* (root) {
       ...aboutProvider(address),
       title: `${nameOfProvider(address)} is locked but not required`,
       problem: `The lock holds ${code(address)}, which nothing requires. ${code("init -lockfile=readonly")} fails on it, unless the state still uses that provider.`,
-      remedy: `Once the state holds none of its resources, run ${run(root, "init")} and commit the lock.`,
+      relock: [],
+      remedy: `Or run ${run(root, "init")}. Either drops the entry, so wait until the state holds none of its resources.`,
     };
   }
 };

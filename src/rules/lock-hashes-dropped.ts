@@ -1,7 +1,7 @@
 import { code } from "../common/wording.js";
 import { countHashes } from "../terraform/lock.js";
 import type { ChangeRule } from "./rule.js";
-import { lockCommand, platformsOr } from "./support/commands.js";
+import { relock } from "./support/commands.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 
 export const lockHashesDropped: ChangeRule = function* ({ head, providers, isPreview }, { standards: { platforms } }) {
@@ -14,9 +14,11 @@ export const lockHashesDropped: ChangeRule = function* ({ head, providers, isPre
     yield {
       at: after.entry.at,
       ...aboutProvider(address),
+      // This is what `init -upgrade` writes, and plain `init` works with it on every platform.
+      severity: countHashes(after.entry, "zh") && !platforms.length ? "notice" : undefined,
       title: `${nameOfProvider(address)} loses platforms`,
       problem: `${nameOfProvider(address)} had ${had} ${code("h1:")} hashes and now has ${has}. On the platforms that were dropped, ${code("init")} rewrites the lock, or the run fails under ${code("-lockfile=readonly")}.`,
-      remedy: `Run ${code(lockCommand(head, platformsOr(platforms)))}${platforms.length ? "" : ", with each platform that you use,"} and commit the lock.`,
+      ...relock(head, platforms, "", true),
     };
   }
 };

@@ -1,3 +1,5 @@
+import { parentOf } from "../common/paths.js";
+import { pathWord, shellLine } from "../common/shell.js";
 import { perObject } from "../common/collections.js";
 import type { Edit } from "../common/result.js";
 import { code } from "../common/wording.js";
@@ -24,7 +26,7 @@ const hitOn = perObject(({ file, text, line, pattern, hidesDirectory }: IgnorePa
     subject: pattern,
     title: `${code(pattern)} keeps lock files out of git`,
     problem: `The pattern ${code(pattern)} keeps ${code(LOCK_FILE)} out of git, so each machine chooses its own provider versions.`,
-    remedy: `${edit}, run ${code("providers lock")} in each root and commit the locks. If you pin versions and commit no locks on purpose, set ${code("lock-files: optional")} in ${code(".tflockguard.yml")}.`,
+    remedy: `${edit}, run ${code(shellLine(["tflockguard", "lock", pathWord(parentOf(file))]))}, or ${code("providers lock")} in each root, and commit the locks. If you pin versions and commit no locks on purpose, set ${code("lock-files: optional")} in ${code(".tflockguard.yml")}.`,
     fix: () =>
       hidesDirectory ? [] : [isOnlyForLocks ? removeLine(at) : insertAfterLine(source, at.start, [`!${LOCK_FILE}`])],
   };

@@ -1,7 +1,6 @@
-import { code, count } from "../common/wording.js";
-import { LOCK_FILE } from "../terraform/file-names.js";
+import { count } from "../common/wording.js";
 import type { RootRule } from "./rule.js";
-import { lockCommand } from "./support/commands.js";
+import { relock } from "./support/commands.js";
 import { admittedBadRelease } from "./support/releases.js";
 import { lacksLock, nameOfRoot } from "./support/roots.js";
 
@@ -12,9 +11,10 @@ export const lockMissing: RootRule = function* (root, { standards, evidence }, b
   yield {
     at: root.at,
     subject: "lock",
-    directory: root.path,
+    // The units of a stack share the lock that lies beside their source.
+    directory: root.unit?.template ?? root.path,
     title: `${nameOfRoot(root)} has no lock file`,
     problem: `${nameOfRoot(root)} needs ${count(root.providers.size, "provider")} and has no committed lock file, so each run takes the newest versions allowed.${admittedBadRelease(root, evidence.knownBad)}`,
-    remedy: `Run ${code(lockCommand(root, standards.platforms))} and commit ${code(LOCK_FILE)}.`,
+    ...relock(root, standards.platforms),
   };
 };

@@ -2,11 +2,11 @@ import { code } from "../common/wording.js";
 import { formatConstraint } from "../terraform/constraint.js";
 import { admits, lowest, satisfies } from "../terraform/range.js";
 import type { RootRule } from "./rule.js";
-import { run } from "./support/commands.js";
+import { relock } from "./support/commands.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { usableLock } from "./support/roots.js";
 
-export const lockVersionMismatch: RootRule = function* (root) {
+export const lockVersionMismatch: RootRule = function* (root, { standards }) {
   for (const { address, terms, constraints, isKnown } of root.providers.values()) {
     const entry = usableLock(root)?.entries.get(address);
     // Where no version would do, the fault is constraint-conflict's.
@@ -24,8 +24,13 @@ export const lockVersionMismatch: RootRule = function* (root) {
       alsoAt: [...others, entry.versionAt],
       ...aboutProvider(address),
       title: `${nameOfProvider(address)} is locked outside its constraint`,
-      problem: `${nameOfProvider(address)} is locked at ${entry.version.text}, ${cause}, so ${code("init")} fails.`,
-      remedy: `Run ${run(root, "init -upgrade")} and commit the lock, or make the constraint admit ${entry.version.text}.`,
+      problem: `${nameOfProvider(address)} is locked at ${entry.version.text}, ${cause}, so ${code("init")} fails. Keep ${entry.version.text} by making the constraint admit it, or move the lock.`,
+      // `init -upgrade` would move every other provider too.
+      ...relock(
+        root,
+        standards.platforms,
+        `delete this provider's block from the lock, which leaves the others where they are, and `,
+      ),
       related: [
         { at, label: "the constraint" },
         { at: entry.versionAt, label: "the locked version" },

@@ -1,18 +1,18 @@
-import { perObject } from "../common/collections.js";
 import { code, shorten } from "../common/wording.js";
-import type { RemoteCall } from "../terraform/calls.js";
 import { parseConstraint } from "../terraform/constraint.js";
-import { looksFixed, type RemoteSource } from "../terraform/module-source.js";
+import { looksFixed } from "../terraform/module-source.js";
 import { lowest, widthOf } from "../terraform/range.js";
+import type { RemoteCall } from "../terraform/remote-call.js";
+import { parseVersion } from "../terraform/version.js";
 import type { RootRule, Standards } from "./rule.js";
 
 type Advice = [cause: string, remedy: string] | undefined;
 
 export const moduleUnpinned: RootRule = function* ({ remoteCalls }, { standards }) {
-  for (const call of remoteCalls) {
+  // What a remote module calls is for its makers to pin.
+  for (const call of remoteCalls.filter(({ within }) => !within)) {
     const { address, source, sourceAt, version } = call;
-    const [cause, remedy] =
-      (source.kind === "registry" ? registryAdvice(call, standards) : revisionAdvice(source)) ?? [];
+    const [cause, remedy] = (source.kind === "registry" ? registryAdvice(call, standards) : revisionAdvice(call)) ?? [];
     if (!cause || !remedy) continue;
     yield {
       at: version?.at ?? sourceAt,
@@ -25,13 +25,20 @@ export const moduleUnpinned: RootRule = function* ({ remoteCalls }, { standards 
   }
 };
 
-function registryAdvice({ source, version }: RemoteCall, { modules }: Standards): Advice {
+function registryAdvice({ source, version, mount }: RemoteCall, { modules }: Standards): Advice {
   const set = (constraint: string): string =>
-    code(source.id.startsWith("tfr:") ? "?version=X.Y.Z" : `version = "${constraint}"`);
-  if (!version)
-    return ["has no version", `Set ${set(modules === "exact" ? "X.Y.Z" : "~> X.Y")} to the one that runs today.`];
+    code(source.id.startsWith("tfr:") ? `?version=${constraint}` : `version = "${constraint}"`);
+  const today = parseVersion(mount?.version ?? "");
+  if (!version) {
+    const isExact = modules === "exact" || source.id.startsWith("tfr:");
+    const example = today && `, as in ${set(isExact ? today.text : `~> ${today.major}.${today.minor}`)}`;
+    return [
+      "has no version",
+      `Give it a ${code("version")} that holds it at the release that runs today${example ?? ""}.`,
+    ];
+  }
   const terms = parseConstraint(version.text ?? "", "module");
-  const bottom = terms && lowest(terms);
+  const bottom = today ?? (terms && lowest(terms));
   if (!terms || !bottom || widthOf(terms) === "exact") return undefined;
   const written = code(shorten(version.text ?? "", 80));
   if (modules === "exact")
@@ -43,12 +50,13 @@ function registryAdvice({ source, version }: RemoteCall, { modules }: Standards)
   ];
 }
 
-const revisionAdvice = perObject(({ kind, id, revision }: RemoteSource): Advice => {
+function revisionAdvice({ source: { kind, id, revision }, mount }: RemoteCall): Advice {
+  const isFixed = mount?.ref ? mount.ref !== "branch" : revision !== undefined && looksFixed(revision);
   // A git path that starts with a dot is this repository, at the commit under review.
-  if (kind === "archive" || id.startsWith("git::.") || (revision && looksFixed(revision))) return undefined;
+  if (kind === "archive" || id.startsWith("git::.") || isFixed) return undefined;
   const parameter = kind === "oci" ? "?tag= or ?digest=" : id.startsWith("hg::") ? "?rev=" : "?ref=";
   const cause = revision
-    ? `follows ${code(shorten(revision, 80))}, which looks like a name that moves`
+    ? `follows ${code(shorten(revision, 80))}, which ${mount?.ref ? "is a branch" : "looks like a name that moves"}`
     : "names no revision";
   return [cause, `Set ${code(parameter)} in its source to a release or a commit.`];
-});
+}

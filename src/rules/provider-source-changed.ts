@@ -17,7 +17,7 @@ export const providerSourceChanged: ChangeRule = function* ({ base, head, provid
       ...aboutProvider(address),
       title: `${nameOfProvider(before.address)} becomes ${nameOfProvider(address)}`,
       problem: `This provider was ${code(before.address)} and is now ${code(address)}. Another publisher's binary will run with your credentials, and the state still names the old one.`,
-      remedy: `Check the spelling and the publisher. If it is right, run ${run(head, `state replace-provider ${before.address} ${address}`)}.`,
+      remedy: `Check the spelling and the publisher. If it is right, run ${run(head, "state", "replace-provider", before.address, address)}.`,
     };
   }
 };

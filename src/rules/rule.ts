@@ -3,6 +3,7 @@ import type { Edit, Severity } from "../common/result.js";
 import type { Evidence } from "../evidence/gather.js";
 import type { Position } from "../hcl/source.js";
 import type { Configuration } from "../terraform/configuration.js";
+import type { RemoteCall } from "../terraform/remote-call.js";
 import type { Root } from "../terraform/repository.js";
 
 /** What a rule saw, before the policy gives it a status. */
@@ -23,6 +24,10 @@ export interface Hit {
   problem: string;
   remedy: string;
   related?: { at: Position; label: string }[];
+  /** The call of the remote module that it is about, or that it lies in. */
+  call?: RemoteCall;
+  /** The arguments of `tflockguard lock` beside its path, where that mends it. `remedy` then follows that advice. */
+  relock?: string[];
   /** Worked out only when someone asks for fixes. */
   fix?: () => Edit[];
 }

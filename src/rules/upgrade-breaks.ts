@@ -1,6 +1,9 @@
-import { code, count } from "../common/wording.js";
-import type { Rejection } from "../impact/types.js";
-import type { ChangeRule } from "./rule.js";
+import type { Attribute } from "../hcl/syntax.js";
+import { isRemote } from "../terraform/remote-call.js";
+import { inputBehind, otherVersion } from "./support/remote.js";
+import { code, count, listOf, shorten } from "../common/wording.js";
+import type { Objection } from "../impact/types.js";
+import type { ChangeRule, Context } from "./rule.js";
 import { type Impacted, impactsOf } from "./support/impacts.js";
 
 export const upgradeBreaks: ChangeRule = function* (diff, context) {
@@ -14,12 +17,23 @@ export const upgradeBreaks: ChangeRule = function* (diff, context) {
       subject: effect.kind.startsWith("reference") ? `${hit.subject} reference` : hit.subject,
       title: `${code(address)} ${(between ?? doubt) ? "may break" : "breaks"} on ${target}`,
       problem: `${code(address)} works on ${from}, but in ${target} ${what}.${caveat}`,
-      remedy,
+      remedy: isRemote(impact.at) ? remoteRemedy(effect, impact, context) : remedy,
     };
   }
 };
 
-function describe(rejection: Rejection, { name, path, doubt }: Impacted): [what: string, remedy: string] {
+/** A value that the call passes in can be changed there. Anything else takes another version of the module. */
+function remoteRemedy(effect: Objection, { use, change, origin, at, path }: Impacted, context: Context): string {
+  const isOfValue = ["value", "value-shape", "refused", "required"].includes(effect.kind);
+  const input = isOfValue && "valueStart" in at ? inputBehind(use, at as Attribute) : undefined;
+  const choices = effect.kind === "value" ? `, to one of ${listOf(effect.accepted.map(code), 8)}` : "";
+  if (input) return `Change the input ${code(input.name)}${input.of ? ` of ${code(input.of)}` : ""}${choices}.`;
+  if (isOfValue && origin && !isRemote(origin))
+    return `Change the value that the call passes for ${code(path.join("."))}${choices}.`;
+  return use.remote ? otherVersion(use.remote, change.address, context) : "Hold the provider back.";
+}
+
+function describe(rejection: Objection, { name, path, doubt }: Impacted): [what: string, remedy: string] {
   const last = path.at(-1) ?? "";
   switch (rejection.kind) {
     case "type-removed":
@@ -53,10 +67,20 @@ function describe(rejection: Rejection, { name, path, doubt }: Impacted): [what:
       if (rejection.isBlock) return [`a ${name} block is required`, `Add ${code(`${last} { … }`)}.`];
       return [
         `${name} is required`,
-        `Set ${code(last)}${doubt ? ", unless an environment variable supplies it" : " to the value that is in effect today"}.`,
+        `Set ${code(last)}${doubt === "environment" ? ", unless an environment variable supplies it" : " to the value that is in effect today"}.`,
       ];
     case "too-many":
       return [`there may be at most ${count(rejection.most, `${name} block`)}`, "Merge them, or remove this one."];
+    case "value":
+      return [
+        `${name} does not take ${code(`"${shorten(rejection.value, 60)}"`)}`,
+        `Use one of ${listOf(rejection.accepted.map(code), 8)}.`,
+      ];
+    case "refused":
+      return [
+        `it is rejected: "${rejection.message.replace(/\.$/, "")}"`,
+        `Change ${path.length ? [name, ...rejection.others.map(code)].slice(0, 4).join(" or ") : "the block"} so that it passes.`,
+      ];
     case "value-shape":
       return [
         `${name} takes a value of type ${rejection.shape}`,

@@ -7,6 +7,8 @@ export type Confidence = "certain" | "likely";
 export interface Signals {
   path: string;
   isUnit: boolean;
+  /** A unit with `remote_state`, its own or included. */
+  keepsState: boolean;
   hasLock: boolean;
   hasBackend: boolean;
   configuresProvider: boolean;
@@ -27,7 +29,7 @@ export function holdsFragments(path: string): boolean {
   return path.split("/").some((segment) => FRAGMENTS.test(segment));
 }
 
-function isSample(path: string): boolean {
+export function isSample(path: string): boolean {
   return holdsFragments(path) || path.split("/").some((segment) => TEST.test(segment) || EXAMPLE.test(segment));
 }
 
@@ -40,15 +42,18 @@ export function confidenceOf(signals: Signals): Confidence | undefined {
   const inModules = segments.some((segment) => MODULES.test(segment));
 
   if (isUnit && !inSamples) return "certain";
-  // A directory that keeps state is still a root when its own tests or examples call it.
-  const isOwnSample = (caller: string): boolean =>
-    isWithin(caller, path) && isSample(path === "." ? caller : caller.slice(path.length));
-  const isCalled = signals.callers().some((caller) => !hasBackend || !isOwnSample(caller));
+  // A directory that keeps state is still a root when its own tests or examples call it, and with a lock, when any do.
+  const isMereSample = (caller: string): boolean =>
+    isWithin(caller, path)
+      ? isSample(path === "." ? caller : caller.slice(path.length))
+      : hasLock && !inSamples && isSample(caller);
+  const isCalled = signals.callers().some((caller) => !hasBackend || !isMereSample(caller));
   // A top directory that examples call is a library, unless it also keeps state or a lock.
   if ((path === "." || isAlone) && configuresProvider && !inSamples && (hasLock || hasBackend || !isCalled))
     return "certain";
   if (isCalled) return undefined;
   if (hasLock && (hasBackend || isUnit)) return "certain";
+  if (signals.keepsState) return "likely";
   if (inModules) return undefined;
   if (!inSamples) return hasLock || hasBackend ? "certain" : "likely";
   // "test" is as often the name of a real environment.

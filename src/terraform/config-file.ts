@@ -1,11 +1,13 @@
 import { parseFile } from "../hcl/parse.js";
-import { interestIn } from "../hcl/skim.js";
+import { type Interest, interestIn } from "../hcl/skim.js";
 import type { Source } from "../hcl/source.js";
 import type { Block, Fault, ParsedFile } from "../hcl/syntax.js";
+import { asModuleBlocks } from "./components.js";
+import { isComponents } from "./file-names.js";
 
 /** The arguments that decide which providers and modules a block needs. */
 const OUTLINE = ["provider", "source", "version", "alias", "to"];
-const KEPT_WHOLE = ["terraform", "run"];
+const KEPT_WHOLE = ["terraform", "language", "run"];
 const LEFT_OUT = ["variable", "output", "locals", "moved", "removed"];
 const INTEREST = interestIn(KEPT_WHOLE, OUTLINE, LEFT_OUT);
 const NONE: never[] = [];
@@ -31,7 +33,7 @@ export class ConfigFile {
   }
 
   get body(): ParsedFile {
-    return (this.parsed ??= parseFile(this.source, this.name));
+    return (this.parsed ??= read(this.source, this.name));
   }
 
   /** The same content at another path, without parsing it again. Roots made from one template share most files. */
@@ -47,8 +49,14 @@ export class ConfigFile {
   }
 }
 
+function read(source: Source, name: string, interest?: Interest): ParsedFile {
+  if (!isComponents(name)) return parseFile(source, name, interest);
+  const file = parseFile(source, name);
+  return { ...file, blocks: asModuleBlocks(file.blocks) };
+}
+
 function skim(source: Source, name: string): Skimmed {
-  const { blocks, fault, legacyAt } = parseFile(source, name, INTEREST);
+  const { blocks, fault, legacyAt } = read(source, name, INTEREST);
   return { outline: outlineOf(blocks), fault, legacyAt };
 }
 

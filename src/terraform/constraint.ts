@@ -1,5 +1,5 @@
 // The text of version constraints. npm's ranges mean something else, so none of this goes through semver's.
-import { byText, cached, perObject } from "../common/collections.js";
+import { byText, perObject, perText } from "../common/collections.js";
 import { compareVersions, parseVersion, release, type Version } from "./version.js";
 
 /** Providers have had a stricter grammar than modules and `required_version` since Terraform 0.13. */
@@ -17,18 +17,16 @@ const PROVIDER_TERM =
 const MODULE_TERM =
   /^[ \t\r\n]*(?:(=|!=|>=|<=|>|<|~>)[ \t\r\n]*)?v?(\d+(?:\.\d+)*)((?:-|(?=[A-Za-z]))[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?[ \t\r\n]*$/;
 
-const parsed: Record<Dialect, Map<string, Term[] | undefined>> = {
-  provider: new Map(),
-  module: new Map(),
-  core: new Map(),
-};
-
-/** Undefined where `init` would reject the text. */
-export function parseConstraint(text: string, dialect: Dialect): Term[] | undefined {
-  return cached(parsed[dialect], text, () => {
+const parserOf = (dialect: Dialect): ((text: string) => Term[] | undefined) =>
+  perText((text) => {
     const terms = text.split(",").map((part) => parseTerm(part, dialect));
     return terms.every((term) => term !== undefined) ? terms : undefined;
   });
+const PARSERS = { provider: parserOf("provider"), module: parserOf("module"), core: parserOf("core") };
+
+/** Undefined where `init` would reject the text. */
+export function parseConstraint(text: string, dialect: Dialect): Term[] | undefined {
+  return PARSERS[dialect](text);
 }
 
 function parseTerm(text: string, dialect: Dialect): Term | undefined {

@@ -3,10 +3,12 @@ import { cached } from "../common/collections.js";
 import { childOf, parentOf } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { type Position, Source } from "../hcl/source.js";
+import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
 import type { Tree } from "../tree/tree.js";
-import { isConfiguration, isOpenTofuOnly, VERSION_FILES } from "./file-names.js";
+import { ATLANTIS_FILES, isConfiguration, isOpenTofuOnly, VERSION_FILES } from "./file-names.js";
 import type { Loader } from "./loader.js";
 import type { Lock } from "./lock.js";
+import { fullBlocks, type Module } from "./module.js";
 import { engineOf } from "./provider-address.js";
 import { parseVersion, type Version } from "./version.js";
 
@@ -20,12 +22,27 @@ export interface SelectedCore {
 
 const TOOL_LINE = /^\ufeff?[ \t]*"?(terraform|opentofu)"?(?:[ \t]*=[ \t]*|[ \t]+)["']?([^\s"']+)/m;
 
-export class VersionFiles {
+/** What files outside a root say about the engine that runs it. */
+export class EngineHints {
   private readonly byDirectory = new Map<string, SelectedCore | undefined>();
 
-  constructor(private readonly tree: Tree) {}
+  private constructor(
+    private readonly tree: Tree,
+    private readonly distributions: Map<string, Engine>,
+  ) {}
 
-  /** The nearest one at or above a directory. */
+  static async open(tree: Tree): Promise<EngineHints> {
+    const text = ATLANTIS_FILES.map((name) => tree.text(name)).find(Boolean);
+    const isTelling = text?.includes("terraform_distribution");
+    return new EngineHints(tree, text && isTelling ? (await import("./atlantis.js")).distributionsIn(text) : new Map());
+  }
+
+  /** The engine with which Atlantis runs a directory, where its settings name one. */
+  distributionOf(directory: string): Engine | undefined {
+    return this.distributions.get(directory);
+  }
+
+  /** The nearest version file at or above a directory. */
   selectedFor(directory: string): SelectedCore | undefined {
     return cached(this.byDirectory, directory, () => {
       const present = VERSION_FILES.filter((name) => this.tree.list(directory).has(name));
@@ -54,15 +71,28 @@ export function engineOfDirectory(directory: string, lock: Lock | undefined, loa
   const names = loader.files.names(directory, isConfiguration);
   // Terraform would find nothing to read here, whatever wrote the lock.
   if (names.length && names.every(isOpenTofuOnly)) return "opentofu";
-  const locked =
-    lock && engineOfLock(lock, () => loader.module(directory, "terraform").files.map(({ source }) => source.text));
-  return locked ?? (names.some(isOpenTofuOnly) ? "opentofu" : undefined);
+  const module = loader.module(directory, "terraform");
+  const locked = lock && engineOfLock(lock, module);
+  return locked ?? (names.some(isOpenTofuOnly) || usesOpenTofuSyntax(module) ? "opentofu" : undefined);
+}
+
+function usesOpenTofuSyntax(module: Module): boolean {
+  const repeats = ({ source, start, end }: Block): boolean =>
+    source.text.slice(start, end).includes("for_each") &&
+    fullBlocks(module).some((block) => block.type === "provider" && attributeOf(block, "for_each"));
+  return (
+    module.settings.some((block) => blocksOf(block, "encryption").length) ||
+    module.files.some(({ outline }) => outline.some(({ type }) => type === "language")) ||
+    module.providerBlocks.some(({ block }) => repeats(block))
+  );
 }
 
 /** A source that spells out its registry is locked under that host by either engine, so it has no vote. */
-function engineOfLock(lock: Lock, texts: () => string[] = () => []): Engine | undefined {
+function engineOfLock(lock: Lock, { files }: Module): Engine | undefined {
   const addresses = [...lock.entries.keys()].filter(engineOf);
-  const spelt = texts().filter((text) => /"registry\.(terraform\.io|opentofu\.org)\//i.test(text));
+  const spelt = files
+    .map(({ source }) => source.text)
+    .filter((text) => /"registry\.(terraform\.io|opentofu\.org)\//i.test(text));
   const votes = addresses
     .filter((address) => !spelt.some((text) => text.toLowerCase().includes(`"${address}"`)))
     .map(engineOf);

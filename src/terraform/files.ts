@@ -6,28 +6,60 @@ import { attributeOf, type Block } from "../hcl/syntax.js";
 import type { Entry } from "../tree/source.js";
 import type { Tree } from "../tree/tree.js";
 import { ConfigFile } from "./config-file.js";
+import { isReadable } from "./file-names.js";
 import type { Trail } from "./problem.js";
 
 /** What is known of files by their object id. It serves both sides of a comparison, and copies within one side. */
 export class FileCache {
+  /** `isVerbatim`: go by path alone. Git's filters can make two files of one id differ on disk, and edits need the bytes. */
+  constructor(readonly isVerbatim = false) {}
+
   /** The first file that was parsed with each content. */
   readonly originals = new Map<string, ConfigFile>();
   readonly mayCallLocally = new Map<string, boolean>();
+  readonly mayOpenFiles = new Map<string, boolean>();
 }
 
 /** Any `source` but a plain string that starts like a remote or provider address. */
 const MAYBE_LOCAL_SOURCE =
   /\bsource"?\s*(?:\/\*|[=:]\s*(?!\s|"(?:[\w-]+\/[\w-]+(?:\/\w+(?:\/\/[^"$\n]*)?)?"|\w+::|[\w-]+[.@][^"$\n]*")))/;
 
+export const MAY_OPEN_FILES = /\b(?:template)?file\w*\(/;
+
 export class Files {
   /** For files without an object id, which go by their path and so cannot be told from the other side's. */
   private readonly own = new FileCache();
   private readonly opened = new Map<Entry, ConfigFile>();
 
+  /** The files that were asked for with `text` and must be loaded first. Those of Terraform's own kinds always are. */
+  readonly wanted = new Set<string>();
+  private readonly loaded = new Set<string>();
+
+  /** `prefix` goes in front of each path of a remote package. */
   constructor(
     readonly tree: Tree,
     private readonly shared: FileCache,
+    readonly prefix: string,
   ) {}
+
+  /** Any file's text, as `file()` reads it. Undefined also where it is not loaded yet. */
+  text(path: string, inputs: string[]): string | undefined {
+    const target = this.tree.resolve(path);
+    inputs.push(this.prefix + path, ...[target.path, ...target.links].map((each) => this.prefix + each));
+    if (target.kind !== "file") return undefined;
+    if (this.prefix || isReadable(nameOf(path)) || this.loaded.has(path)) return this.tree.text(path);
+    return void this.wanted.add(path);
+  }
+
+  /** Says whether there was anything to load, in which case values that came out unknown may now be known. */
+  async loadWanted(): Promise<boolean> {
+    const paths = [...this.wanted];
+    if (!paths.length) return false;
+    this.wanted.clear();
+    await this.tree.load(paths);
+    for (const path of paths) this.loaded.add(path);
+    return true;
+  }
 
   /** The names in a directory that pass a test. */
   names(directory: string, isWanted: (name: string) => boolean): string[] {
@@ -44,11 +76,14 @@ export class Files {
   /** Undefined where there is no such file; the trail says why if a symlink stands there. */
   open(path: string, trail: Trail): ConfigFile | undefined {
     const target = this.tree.resolve(path);
-    trail.inputs.push(path, target.path, ...target.links);
+    if (!this.prefix) trail.inputs.push(path, target.path, ...target.links);
     const entry = this.tree.entryAt(target.path);
     if (target.kind === "file" && entry) return this.parsed(entry, nameOf(path));
     if (!target.links.includes(path) || target.kind === "directory") return undefined;
-    if (target.kind === "outside") {
+    if (this.prefix) {
+      const message = `${code(this.prefix + path)} is a symlink to no file of its package, so it was not read. Review a plan.`;
+      trail.gaps.push({ code: "remote-module", message });
+    } else if (target.kind === "outside") {
       const message = `${code(path)} is a symlink that leaves the repository, so it was not read. Commit the file itself.`;
       trail.gaps.push({ code: "outside-repository", message });
     } else if (this.tree.isInSubmodule(target.path)) {
@@ -77,10 +112,16 @@ export class Files {
     });
   }
 
+  mayOpenFiles(entry: Entry): boolean {
+    const { mayOpenFiles } = entry.id ? this.shared : this.own;
+    return cached(mayOpenFiles, entry.id ?? entry.path, () => MAY_OPEN_FILES.test(this.tree.read(entry) ?? ""));
+  }
+
   private parsed(entry: Entry, name: string): ConfigFile {
     const known = this.opened.get(entry);
     if (known?.name === name) return known;
-    const { id, path } = entry;
+    const id = this.shared.isVerbatim ? undefined : entry.id;
+    const path = this.prefix + entry.path;
     const { originals } = id ? this.shared : this.own;
     // The name decides only whether and how the content is read as JSON.
     const key = (id ?? path) + (name.endsWith(".json") ? `\0${name}` : "");

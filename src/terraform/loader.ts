@@ -1,5 +1,5 @@
 // Finds module directories in a tree and reads them, each once.
-import { cached } from "../common/collections.js";
+import { cached, perObject } from "../common/collections.js";
 import { childOf, isWithin, joinPaths } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
@@ -9,9 +9,10 @@ import { Gitignore } from "../tree/gitignore.js";
 import type { Tree } from "../tree/tree.js";
 import { isConfiguration, visibleTo } from "./file-names.js";
 import type { ConfigFile } from "./config-file.js";
-import { type FileCache, Files } from "./files.js";
+import { FileCache, Files } from "./files.js";
 import { buildModule, type Module } from "./module.js";
 import { emptyTrail, type Trail } from "./problem.js";
+import { type Mount, packagePrefix } from "./remote-call.js";
 
 export class Loader {
   readonly files: Files;
@@ -22,12 +23,15 @@ export class Loader {
   constructor(
     readonly tree: Tree,
     cache: FileCache,
+    prefix = "",
   ) {
-    this.files = new Files(tree, cache);
+    this.files = new Files(tree, cache, prefix);
     this.gitignore = new Gitignore(tree);
-    // An archive of a repository has no gitlinks, but still has .gitmodules.
-    const declared = [...(tree.text(".gitmodules") ?? "").matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm)];
-    this.submodules = [...tree.submodules.keys(), ...declared.map(([, path = ""]) => joinPaths(path.trim()))];
+    // An archive of a repository has no gitlinks, but still has .gitmodules. What git tracks as files is no submodule.
+    const declared = [...(tree.text(".gitmodules") ?? "").matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gm)]
+      .map(([, path = ""]) => joinPaths(path.trim()))
+      .filter((path) => !tree.submodules.has(path) && !isTracked(path, tree));
+    this.submodules = [...tree.submodules.keys(), ...declared];
   }
 
   module(directory: string, engine: Engine): Module {
@@ -39,7 +43,7 @@ export class Loader {
 
   /** The files of one kind that an engine reads in a directory. */
   open(directory: string, engine: Engine, isWanted: (name: string) => boolean, trail: Trail): ConfigFile[] {
-    trail.inputs.push(`${directory}/`);
+    if (!this.files.prefix) trail.inputs.push(`${directory}/`);
     const listing = this.tree.list(directory);
     return visibleTo(engine, this.files.names(directory, isWanted))
       .map((name) => listing.get(name))
@@ -50,6 +54,11 @@ export class Loader {
   /** The real directory that a module path names. Where there is none to read, the trail says why. */
   findModule(path: string, subject: string, at: Position, trail: Trail): string | undefined {
     const target = this.tree.resolve(path);
+    if (this.files.prefix) {
+      if (target.kind === "directory") return target.path;
+      const message = `${code(subject)} (${code(describePosition(at))}) leads to no directory of its package, so it was not read. Review a plan.`;
+      return void trail.gaps.push({ code: "remote-module", message });
+    }
     trail.inputs.push(`${target.path}/`, ...target.links);
     const submodule = this.submodules.find((candidate) => isWithin(target.path, candidate));
     if (submodule !== undefined) trail.inputs.push(submodule);
@@ -60,13 +69,13 @@ export class Loader {
     if (target.kind === "outside") {
       trail.gaps.push({
         code: "outside-repository",
-        message: `${what} lies outside the repository, so it was not read.`,
+        message: `${what} lies outside the repository, so it was not read. Move it into the repository, or call it by a git address.`,
       });
     } else if (isAbsent) {
       const message = `${what} is in the git submodule ${code(submodule)}, which is not checked out. Check out submodules to have it read.`;
       trail.gaps.push({ code: "remote-module", message });
     } else if (this.isFetchedByATool(target.path)) {
-      const message = `${what} is in ${code(target.path)}, which is kept out of git, so it was not read.`;
+      const message = `${what} is in ${code(target.path)}, which is kept out of git, so it was not read. Commit it, or call it by its registry or git address.`;
       trail.gaps.push({ code: "remote-module", message });
     } else {
       const problem = `The source of ${code(subject)} is ${code(target.path)}, and the repository has no such directory.`;
@@ -78,4 +87,12 @@ export class Loader {
   private isFetchedByATool(directory: string): boolean {
     return isInToolDirectory(directory) || this.gitignore.patternFor(childOf(directory, "main.tf")) !== undefined;
   }
+}
+
+/** A package is parsed once, however many roots call it. */
+export const loaderOf = perObject((mount: Mount) => new Loader(mount.tree, new FileCache(), packagePrefix(mount)));
+
+function isTracked(directory: string, tree: Tree): boolean {
+  for (const { id, path } of tree.entries()) if (id && isWithin(path, directory)) return true;
+  return false;
 }

@@ -1,6 +1,7 @@
 // Reads a lock file as strictly as `init` does.
 import { code, shorten } from "../common/wording.js";
-import { textOf, valueOf } from "../hcl/evaluate.js";
+import { textIn } from "../hcl/evaluator/evaluate.js";
+import { expressionOf } from "../hcl/expression.js";
 import type { Position, Source } from "../hcl/source.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
 import { formatConstraint, parseConstraint } from "./constraint.js";
@@ -69,7 +70,7 @@ function readEntry(block: Block, reject: Reject): LockEntry | undefined {
   checkConstraints(block, reject);
 
   const versionAt = attributeOf(block, "version");
-  const text = textOf(versionAt) ?? "";
+  const text = textIn(versionAt) ?? "";
   const version = parseVersion(text);
   if (!versionAt || !version) return void reject(versionAt ?? block, `${code(label)} has no valid version.`);
   if (version.text !== text)
@@ -79,7 +80,7 @@ function readEntry(block: Block, reject: Reject): LockEntry | undefined {
 
 function checkConstraints(block: Block, reject: Reject): void {
   const attribute = attributeOf(block, "constraints");
-  const text = textOf(attribute);
+  const text = textIn(attribute);
   if (!attribute || text === "") return;
   const terms = parseConstraint(text ?? "", "provider");
   const normal = terms && formatConstraint(terms);
@@ -97,8 +98,8 @@ function checkConstraints(block: Block, reject: Reject): void {
 function readHashes(block: Block, reject: Reject): string[] {
   const attribute = attributeOf(block, "hashes");
   if (!attribute) return [];
-  const value = valueOf(attribute);
-  const items = Array.isArray(value) ? value : [];
+  const value = expressionOf(attribute);
+  const items = value.kind === "tuple" ? value.items.map((item) => item.kind === "literal" && item.value) : [];
   const hashes = items.filter((item): item is string => typeof item === "string" && /^[^:]+:/.test(item));
   if (!hashes.length || hashes.length < items.length) {
     const remedy = `Delete ${code("hashes")} from this entry, then run ${code("providers lock")}.`;

@@ -1,111 +1,89 @@
-// Follows a root's local modules. Each is visited once, so diamonds cost nothing and cycles end.
-import { posix } from "node:path";
+// Follows a root's calls, into local modules and into the packages that are mounted.
 import { code } from "../common/wording.js";
-import { valueOf } from "../hcl/evaluate.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
-import { type RemoteCall, resolveCall } from "./calls.js";
-import type { Loader } from "./loader.js";
-import { blockAt, type Module } from "./module.js";
+import { resolveCall } from "./calls.js";
+import { type Loader, loaderOf } from "./loader.js";
+import type { Module } from "./module.js";
+import type { ModuleUse } from "./module-use.js";
 import { extendTrail, type Problem, type Trail } from "./problem.js";
-import { type Inputs, moduleScope, type ModuleScope } from "./scope.js";
+import { isRead, type Mounts, type RemoteCall } from "./remote-call.js";
 
-/** A module whose sources depend on its variables is visited once per caller, up to this many times. */
-const MAX_VISITS = 50;
-
-export interface ModuleUse {
-  module: Module;
-  /** "" for the root, else such as "module.edge.", by the first path that reaches it. */
-  prefix: string;
-  /** The local modules that it calls, by call name. */
-  children: Map<string, ModuleUse>;
-  /** Only a test file runs it. */
-  forTests: boolean;
-}
+/** Modules that each call the next twice have more paths than can be walked. Past this, each is visited just once. */
+export const MAX_CALLS = 2000;
+/** A remote module can call itself by its own address, and so never end. */
+const MAX_REMOTE_DEPTH = 20;
 
 export interface ModuleGraph {
-  /** The root first. */
-  modules: ModuleUse[];
+  /** Every chain of calls, the root first. */
+  uses: ModuleUse[];
   remoteCalls: RemoteCall[];
 }
 
-interface Seen {
-  use: ModuleUse;
-  scope: ModuleScope;
-  visits: number;
-  /** It is on the stack, so a call to it closes a cycle. */
-  open: boolean;
-}
-
-interface Visit {
-  state: Seen;
-  calls: Iterator<Block, undefined>;
-}
-
-export function followModules(
-  root: Module,
-  inputs: Inputs,
-  testCalls: Block[],
-  loader: Loader,
-  trail: Trail,
-): ModuleGraph {
-  const graph: ModuleGraph = { modules: [], remoteCalls: [] };
-  const seen = new Map<Module, Seen>();
+export function followModules(root: ModuleUse, testCalls: Block[], mounts: Mounts, trail: Trail): ModuleGraph {
+  const graph: ModuleGraph = { uses: [], remoteCalls: [] };
+  const seen = new Set<Module>();
+  /** Those on the stack, a call to which closes a cycle. */
+  const open = new Set<Module>();
   // An explicit stack, since a chain of modules can be longer than the call stack is deep.
-  const stack: Visit[] = [];
-  const enter = (module: Module, prefix: string, given: Inputs, forTests: boolean): ModuleUse => {
-    const earlier = seen.get(module);
-    const use = earlier?.use ?? { module, prefix, children: new Map(), forTests };
-    const scope = moduleScope(module, given, () => posix.relative(`/${root.directory}`, `/${module.directory}`) || ".");
-    if (!earlier) {
-      graph.modules.push(use);
-      extendTrail(trail, module.trail);
-    }
-    const state = { use, scope, visits: (earlier?.visits ?? 0) + 1, open: true };
-    seen.set(module, state);
-    stack.push({ state, calls: [...module.calls, ...(module === root ? testCalls : [])].values() });
-    return use;
+  const stack: { use: ModuleUse; calls: Iterator<Block, undefined> }[] = [];
+  const enter = (use: ModuleUse, more: Block[] = []): void => {
+    const { module } = use;
+    if (use.isFirst) extendTrail(trail, module.trail);
+    seen.add(module);
+    open.add(module);
+    graph.uses.push(use);
+    stack.push({ use, calls: (more.length ? [...module.calls, ...more] : module.calls).values() });
   };
 
-  enter(root, "", inputs, false);
+  enter(root, testCalls);
   for (let visit = stack.at(-1); visit; visit = stack.at(-1)) {
-    const { use, scope } = visit.state;
+    const { use } = visit;
     const call = visit.calls.next().value;
     if (!call) {
-      visit.state.open = false;
+      open.delete(use.module);
       stack.pop();
       continue;
     }
-    // The module block of a test's `run` has no name.
-    const [name] = call.labels;
-    const address = `${use.prefix}module.${name ?? "test"}`;
+    const target = resolveCall(call, use, trail);
+    const remote = target && "remote" in target ? mount(target.remote, mounts) : undefined;
+    if (remote) graph.remoteCalls.push(remote);
+    const [loader, directory] = target && "directory" in target ? [use.loader, target.directory] : placeOf(remote);
+    if (!loader || directory === undefined) continue;
 
-    const target = resolveCall(call, address, { directory: use.module.directory, scope }, loader, trail);
-    if (!target) continue;
-    if ("remote" in target) {
-      graph.remoteCalls.push(target.remote);
-      continue;
-    }
-    const module = target.directory === root.directory ? root : loader.module(target.directory, root.engine);
-    const earlier = seen.get(module);
-    if (earlier?.open) {
+    const isRoot = loader === root.loader && directory === root.module.directory;
+    const module = isRoot ? root.module : loader.module(directory, root.module.engine);
+    const [name] = call.labels;
+    const forTests = use.forTests || name === undefined;
+    const isFirst = !seen.has(module);
+    if (open.has(module)) {
       // A test may run the root, or a module that calls it.
-      const isTestOfRoot = module === root && (use.forTests || name === undefined);
-      if (!isTestOfRoot) trail.problems.push(cycleAt(call, module));
-      continue;
+      if (!isRoot || !forTests) trail.problems.push(cycleAt(call, module));
+    } else if (!isFirst && graph.uses.length >= MAX_CALLS) root.evaluation.isCapped = true;
+    else {
+      const prefix = `${use.prefix}module.${name ?? "test"}.`;
+      const child: ModuleUse = {
+        ...{ module, prefix, caller: { use, call }, children: new Map(), forTests, isFirst },
+        ...{ remote: remote ?? use.remote, loader, evaluation: root.evaluation },
+      };
+      if (name !== undefined) use.children.set(name, child);
+      enter(child);
     }
-    const given: Inputs = (variable) => {
-      const attribute = attributeOf(blockAt(use.module, `module.${name ?? ""}`) ?? call, variable);
-      return attribute && { value: valueOf(attribute, scope) };
-    };
-    const isRepeat = earlier && (!earlier.scope.readsInputs || earlier.visits >= MAX_VISITS);
-    if (isRepeat && earlier.scope.readsInputs) {
-      const message = `${code(module.directory)} builds its module sources from variables and has more than ${MAX_VISITS} callers. Only that many were followed.`;
-      trail.gaps.push({ code: "unresolved-expression", message });
-    }
-    const child = isRepeat ? earlier.use : enter(module, `${address}.`, given, use.forTests || name === undefined);
-    if (name !== undefined) use.children.set(name, child);
   }
   return graph;
+}
+
+/** Gives a call its package, if that has been fetched. */
+export function mount(call: RemoteCall, mounts: Mounts): RemoteCall {
+  let depth = 0;
+  for (let outer = call.within; outer; outer = outer.within) depth++;
+  if (depth < MAX_REMOTE_DEPTH) return Object.assign(call, mounts(call));
+  return { ...call, failure: `It lies ${MAX_REMOTE_DEPTH} remote modules deep, which is the limit. Review a plan.` };
+}
+
+/** Where a call's module lies in its package. */
+export function placeOf(call: RemoteCall | undefined): [loader?: Loader, directory?: string] {
+  if (!call?.mount || !isRead(call)) return [];
+  return [loaderOf(call.mount), call.mount.tree.resolve(call.mount.directory).path];
 }
 
 function cycleAt(call: Block, { directory }: Module): Problem {

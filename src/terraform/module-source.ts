@@ -1,5 +1,6 @@
-import { cached } from "../common/collections.js";
+import { perText } from "../common/collections.js";
 import { shorten } from "../common/wording.js";
+import { compareVersions, parseVersion, type Version } from "./version.js";
 
 export type ModuleSource =
   | { kind: "local"; path: string }
@@ -14,34 +15,62 @@ export interface RemoteSource {
   id: string;
   /** The ref, tag or digest, or the version of a Terragrunt `tfr://` address. */
   revision?: string;
+  /** As it is written. It may hold credentials, so it is never printed. */
+  text: string;
 }
 
 const REGISTRY = /^(?:(?!github\.com\/|bitbucket\.org\/)[^\s/@]+\.[^\s/@]+\/)?[\w-]+\/[\w-]+\/[a-z\d]+(?:\/\/.*)?$/i;
 const REPOSITORY = /^(git::|hg::|github\.com\/|bitbucket\.org\/|[\w.-]+@[\w.-]+:)/;
 const ARCHIVE = /^([a-z\d]+::|[a-z\d]+:\/\/|\/|[a-z]:[\\/]|[^/]+\.[^/]+\/)/i;
 
-const parsed = new Map<string, ModuleSource>();
-
-export function parseModuleSource(text: string): ModuleSource {
-  return cached(parsed, text, () => classify(text));
-}
+export const parseModuleSource = perText(classify);
 
 function classify(text: string): ModuleSource {
   if (/^\.\.?([\\/]|$)/.test(text)) return { kind: "local", path: text.replaceAll("\\", "/") };
   const [address = "", query] = text.split("?");
   const id = shorten(address.replace(/:\/\/[^/]*@/, "://"), 300);
   const option = (name: string): string | undefined => new URLSearchParams(query).get(name) || undefined;
-  if (text.startsWith("tfr://")) return { kind: "registry", id, revision: option("version") };
-  if (text.startsWith("oci://")) return { kind: "oci", id, revision: option("digest") ?? option("tag") };
-  if (REPOSITORY.test(text)) return { kind: "repository", id, revision: option("ref") ?? option("rev") };
-  if (REGISTRY.test(text)) return { kind: "registry", id };
-  return ARCHIVE.test(text) ? { kind: "archive", id } : { kind: "invalid" };
+  if (text.startsWith("tfr://")) return { kind: "registry", id, text, revision: option("version") };
+  if (text.startsWith("oci://")) return { kind: "oci", id, text, revision: option("digest") ?? option("tag") };
+  if (REPOSITORY.test(text)) return { kind: "repository", id, text, revision: option("ref") ?? option("rev") };
+  if (REGISTRY.test(text)) return { kind: "registry", id, text };
+  return ARCHIVE.test(text) ? { kind: "archive", id, text } : { kind: "invalid" };
 }
 
-/** Only the remote knows whether a ref is a tag. One with a digit is taken for a tag or commit, unless named like a branch. */
+/** Terragrunt clones these hosts with git, where Terraform would download a page. */
+export function asTerragruntReads(text: string): string {
+  const isCloned = /^(https:\/\/(github|gitlab)\.com|gitlab\.com)\//i.test(text);
+  const isDownload = /\.(zip|tgz|tar\.\w+)($|\?|\/\/)|[?&]archive=/.test(text);
+  return isCloned && !isDownload ? `git::${text}` : text;
+}
+
+export function isCommitId(revision: string): boolean {
+  return /^[\da-f]{7,64}$/.test(revision);
+}
+
+/** Only the remote knows whether a ref is a tag. Without it, a version, a commit id or a timestamp is taken for fixed. */
 export function looksFixed(revision: string): boolean {
-  if (revision.replace(/^refs\//, "").startsWith("tags/") || /^[\da-f]{7,}$/.test(revision)) return true;
-  return (
-    /\d/.test(revision) && !/^(refs\/heads|feature|feat|fix|bugfix|hotfix|dependabot|renovate)\/|\.x$/.test(revision)
-  );
+  if (/^(refs\/)?tags\//.test(revision) || isCommitId(revision)) return true;
+  if (/^(refs\/heads|feature|feat|fix|bugfix|hotfix|dependabot|renovate)\/|\.x$/.test(revision)) return false;
+  return /\d\.\d|(^|[^a-z\d])v\d|\d{4}[-_]?\d\d[-_]?\d\d/i.test(revision);
+}
+
+/** The last version in a ref's name, as in `vpc-v1.2.0` or `v2.1.0-vpc`. */
+export function versionInRef(ref: string): Version | undefined {
+  const found = ref.match(/(?<![a-z\d.])(?:v?\d+(?:\.\d+){1,2}|v\d+)(?:-(?:alpha|beta|rc|pre|dev)[\w.]*)?(?!\.?\d)/gi);
+  return found ? parseVersion(found.at(-1)?.toLowerCase() ?? "") : undefined;
+}
+
+/** The stable releases after a version, ascending. In a repository of many modules, only tags named like `like` count. */
+export function laterReleases(names: string[], current: Version, like: string): { name: string; version: Version }[] {
+  const family = (name: string): string => name.replace(/v?\d+(\.\d+)*/g, "");
+  const wanted = isCommitId(like)
+    ? ""
+    : family(like.replace(/^(refs\/)?tags\//, "").replace(`-${current.prerelease}`, ""));
+  return names
+    .flatMap((name) => {
+      const version = family(name) === wanted ? versionInRef(name) : undefined;
+      return version && !version.prerelease && compareVersions(version, current) > 0 ? { name, version } : [];
+    })
+    .sort((a, b) => compareVersions(a.version, b.version) || a.name.length - b.name.length);
 }

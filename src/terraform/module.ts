@@ -4,13 +4,14 @@ import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
 import { namesIn } from "../hcl/references.js";
 import { type Position } from "../hcl/source.js";
-import { attributeOf, type Block } from "../hcl/syntax.js";
+import { type Attribute, attributeOf, type Block } from "../hcl/syntax.js";
 import type { ConfigFile } from "./config-file.js";
+import { isComponents } from "./file-names.js";
 import { mergeOverrides } from "./overrides.js";
 import type { Trail } from "./problem.js";
 import { impliedAddress } from "./provider-address.js";
 import { type ConstraintText, decodeConstraint } from "./requirement.js";
-import { readSettings, type Settings } from "./settings.js";
+import { readSettings, type TerraformSettings } from "./settings.js";
 
 export interface ProviderBlock {
   block: Block;
@@ -19,7 +20,7 @@ export interface ProviderBlock {
 }
 
 /** One directory's configuration, as one engine reads it. Its blocks are outlines: see `fullBlocks`. */
-export interface Module extends Settings {
+export interface Module extends TerraformSettings {
   /** Where its relative module sources start. */
   directory: string;
   engine: Engine;
@@ -30,6 +31,8 @@ export interface Module extends Settings {
   calls: Block[];
   /** The first block that implies each local name. */
   uses: Map<string, Position>;
+  /** By local name: the address that a file kept out of git evidently gives it. */
+  standIns?: Map<string, string>;
   trail: Trail;
 }
 
@@ -55,9 +58,9 @@ export function buildModule(directory: string, files: ConfigFile[], engine: Engi
   };
   for (const { name, block } of providerBlocks) use(name, block);
   for (const resource of resources) use(localNameOf(resource), resource);
-  let declared: Set<string> | undefined;
+  let addresses: Set<string> | undefined;
   for (const block of blocks.filter(({ type }) => type === "import")) {
-    use(importedProvider(block, engine, (declared ??= new Set(resources.map(addressOf)))), block);
+    use(importedProvider(block, engine, (addresses ??= new Set(resources.map(addressOf)))), block);
   }
   return {
     directory,
@@ -94,11 +97,11 @@ export function localNameOf(block: Block, type = block.labels[0] ?? ""): string 
   return (provider && namesIn(expressionOf(provider))[0]) ?? type.replace(/_.*/s, "");
 }
 
-function importedProvider(block: Block, engine: Engine, declared: Set<string>): string | undefined {
+function importedProvider(block: Block, engine: Engine, addresses: Set<string>): string | undefined {
   const to = attributeOf(block, "to");
   const names = to ? namesIn(expressionOf(to)) : [];
   // Terraform leaves the choice to the resource's own block where there is one. OpenTofu never looks.
-  const hasOwnBlock = names[0] === "module" || declared.has(names.join("."));
+  const hasOwnBlock = names[0] === "module" || addresses.has(names.join("."));
   return engine === "terraform" && hasOwnBlock ? undefined : localNameOf(block, names.at(-2) ?? "");
 }
 
@@ -110,7 +113,9 @@ export function addressOf({ type, labels }: Block): string {
 /** The provider that a local name stands for. A module never inherits this from its caller. */
 export function providerAddress(module: Module, localName: string): string | undefined {
   const requirement = module.requirements.get(localName);
-  return requirement ? requirement.address : impliedAddress(localName, module.engine);
+  return requirement
+    ? requirement.address
+    : (module.standIns?.get(localName) ?? impliedAddress(localName, module.engine));
 }
 
 /** Every top-level block with its whole body, overrides applied. */
@@ -124,4 +129,21 @@ const blocksByAddress = perObject((module: Module) => {
 /** The whole block at an address such as `aws_vpc.main`, `module.edge` or `variable.region`. */
 export function blockAt(module: Module, address: string): Block | undefined {
   return blocksByAddress(module).get(address);
+}
+
+export function localsIn(blocks: Block[]): Map<string, Attribute> {
+  const attributes = blocks.filter(({ type }) => type === "locals").flatMap((block) => block.attributes);
+  return new Map(attributes.map((attribute) => [attribute.name, attribute]));
+}
+
+export const localsOf = perObject((module: Module) => localsIn(fullBlocks(module)));
+
+/** The `variable` or `output` blocks, by name. */
+export function declared(module: Module, type: "variable" | "output"): Map<string, Block> {
+  return new Map(fullBlocks(module).flatMap((block) => (block.type === type ? [[block.labels[0] ?? "", block]] : [])));
+}
+
+/** It is a Terraform Stack. */
+export function isStack({ files }: Module): boolean {
+  return isComponents(files[0]?.name ?? "");
 }

@@ -1,6 +1,6 @@
 import { concatMap } from "../common/collections.js";
 import { attributeOf, type Block } from "../hcl/syntax.js";
-import { textOf } from "../hcl/evaluate.js";
+import { textIn } from "../hcl/evaluator/evaluate.js";
 import { isOverride } from "./file-names.js";
 import type { ConfigFile } from "./config-file.js";
 
@@ -27,7 +27,7 @@ export function splitOverrides(files: ConfigFile[]): [own: ConfigFile[], overrid
 }
 
 function identityOf(block: Block): string {
-  const alias = block.type === "provider" ? textOf(attributeOf(block, "alias")) : undefined;
+  const alias = block.type === "provider" ? textIn(attributeOf(block, "alias")) : undefined;
   return JSON.stringify([block.type, block.labels, alias]);
 }
 

@@ -1,6 +1,6 @@
 // Addresses are kept as lower-case "host/namespace/type" strings.
 import { domainToUnicode } from "node:url";
-import { cached } from "../common/collections.js";
+import { perText } from "../common/collections.js";
 import { REGISTRIES } from "../common/registries.js";
 import type { Engine } from "../common/result.js";
 
@@ -9,11 +9,14 @@ export const BUILT_IN = "terraform.io/builtin/terraform";
 const PART = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u;
 const HOST = /^([^\s:/@?#]+)(?::(\d{1,5}))?$/;
 
-const parsed: Record<Engine, Map<string, string | undefined>> = { terraform: new Map(), opentofu: new Map() };
+const PARSERS = {
+  terraform: perText((source) => normalise(source, "terraform")),
+  opentofu: perText((source) => normalise(source, "opentofu")),
+};
 
 /** Undefined where `init` would reject the source. */
 export function parseProviderSource(source: string, engine: Engine): string | undefined {
-  return cached(parsed[engine], source, () => normalise(source, engine));
+  return PARSERS[engine](source);
 }
 
 function normalise(source: string, engine: Engine): string | undefined {

@@ -1,9 +1,10 @@
-// The effective constraint on each provider: all that a root and its local modules say, taken together.
+// The effective constraint on each provider: all that a root and its modules say, taken together.
 import { byText, cached } from "../common/collections.js";
 import type { Position } from "../hcl/source.js";
-import { allTerms, type Dialect, parseConstraint, type Term } from "./constraint.js";
+import { allTerms, parseConstraint, type Term } from "./constraint.js";
 import { type Module, providerAddress, type ProviderBlock } from "./module.js";
 import { BUILT_IN } from "./provider-address.js";
+import { isRemote } from "./remote-call.js";
 import type { ConstraintText } from "./requirement.js";
 
 export interface ProviderConstraint {
@@ -26,12 +27,13 @@ export interface ProviderNeed {
   isKnown: boolean;
 }
 
-/** `testProviders` are provider blocks outside the root module that count as its own. */
+/** `testProviders` are provider blocks outside the root module that count as its own. `oldMinor` is N of Terraform 0.N. */
 export function providerNeeds(
   modules: Module[],
   testProviders: ProviderBlock[],
-  dialect: Dialect,
+  oldMinor = Infinity,
 ): Map<string, ProviderNeed> {
+  const dialect = oldMinor < 13 ? "module" : "provider";
   const needs = new Map<string, Omit<ProviderNeed, "terms" | "isKnown">>();
   const add = (module: Module, localName: string, at: Position, written?: ConstraintText): void => {
     const address = providerAddress(module, localName);
@@ -42,7 +44,9 @@ export function providerNeeds(
     constraints.push({ written, module, terms });
   };
   for (const module of modules) {
-    for (const [name, { attribute, version }] of module.requirements) add(module, name, attribute, version);
+    // Terraform 0.11 passes over `required_providers`.
+    for (const [name, { attribute, version }] of oldMinor < 12 ? [] : module.requirements)
+      add(module, name, attribute, version);
     const blocks = module === modules[0] ? [...module.providerBlocks, ...testProviders] : module.providerBlocks;
     for (const { name, block, version } of blocks) add(module, name, block, version);
     for (const [name, at] of module.uses) add(module, name, at);
@@ -54,4 +58,12 @@ export function providerNeeds(
       return [address, { address, localName, at, constraints, terms: allTerms(constraints), isKnown }];
     }),
   );
+}
+
+/** It stands in the root module, and in this repository. */
+export function isOwnConstraint(
+  root: { module: Module },
+  { module, written }: Omit<ProviderConstraint, "terms">,
+): boolean {
+  return module === root.module && !isRemote(written);
 }

@@ -91,3 +91,8 @@ export function widthOf(terms: readonly Term[]): Width {
 export function pinOf(terms: readonly Term[]): Version | undefined {
   return widthOf(terms) === "exact" ? lowest(terms) : undefined;
 }
+
+/** The one that `init` would choose among some versions, which are ascending. */
+export function newestAdmitted(terms: readonly Term[], versions: readonly Version[]): Version | undefined {
+  return versions.findLast((version) => admits(terms, version));
+}

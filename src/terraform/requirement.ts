@@ -1,10 +1,11 @@
 // Decodes `required_providers` entries and `version` arguments.
 import type { Engine } from "../common/result.js";
 import { code, shorten } from "../common/wording.js";
-import { asText, evaluate } from "../hcl/evaluate.js";
+import { evaluate } from "../hcl/evaluator/evaluate.js";
 import { descendants, type Expression, expressionOf } from "../hcl/expression.js";
 import { describePosition, type Position } from "../hcl/source.js";
 import type { Attribute } from "../hcl/syntax.js";
+import { asText } from "../hcl/value.js";
 import type { Trail } from "./problem.js";
 import { impliedAddress, parseProviderSource } from "./provider-address.js";
 
@@ -35,13 +36,12 @@ export function decodeRequirement(attribute: Attribute, engine: Engine, trail: T
   const reject = (at: Position, problem: string, remedy: string): void =>
     void trail.problems.push({ at, subject: name, problem, remedy });
   if (value.kind !== "object") {
-    if (evaluate(value) === null)
-      reject(attribute, `The requirement ${code(name)} is null.`, "Give it a source and a version.");
+    if (isNull(value)) reject(attribute, `The requirement ${code(name)} is null.`, "Give it a source and a version.");
     return { ...requirement, version: decodeConstraint(attribute, value, name, trail) };
   }
 
   for (const entry of value.entries) {
-    const key = asText(evaluate(entry.key)) ?? "";
+    const key = asText(evaluate(entry.key, source)) ?? "";
     const at = { source, start: entry.key.start };
     if (!KEYS.includes(key)) {
       reject(
@@ -76,7 +76,7 @@ export function decodeConstraint(
   subject: string,
   trail: Trail,
 ): ConstraintText | undefined {
-  if (evaluate(value) === null) return undefined;
+  if (isNull(value)) return undefined;
   return { source: at.source, start: at.start, value, text: constantText(at, value, subject, trail) };
 }
 
@@ -84,9 +84,10 @@ export function decodeConstraint(
 function constantText(at: Position, value: Expression, subject: string, trail: Trail): string | undefined {
   // Here JSON takes a string as it stands, and not as a template.
   const isJsonTemplate = value.kind === "template" && at.source.path.endsWith(".json");
-  const text = isJsonTemplate ? at.source.text.slice(value.start + 1, value.end - 1) : asText(evaluate(value));
-  if (text !== undefined && !text.includes(UNRESOLVED)) return text;
   const parts = descendants(value);
+  const constant = parts.some(({ kind }) => kind === "call") ? undefined : asText(evaluate(value, at.source));
+  const text = isJsonTemplate ? at.source.text.slice(value.start + 1, value.end - 1) : constant;
+  if (text !== undefined && !text.includes(UNRESOLVED)) return text;
   const isGenerated = at.source.text.slice(value.start, value.end).includes(UNRESOLVED);
   const isMalformed = parts.some(
     (part) =>
@@ -101,4 +102,8 @@ function constantText(at: Position, value: Expression, subject: string, trail: T
     trail.gaps.push({ code: "unresolved-expression", message });
   }
   return undefined;
+}
+
+function isNull(value: Expression): boolean {
+  return value.kind === "literal" && value.value === null;
 }

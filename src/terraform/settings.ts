@@ -10,7 +10,7 @@ import { splitOverrides } from "./overrides.js";
 import type { Problem, Trail } from "./problem.js";
 import { type ConstraintText, decodeConstraint, decodeRequirement, type Requirement } from "./requirement.js";
 
-export interface Settings {
+export interface TerraformSettings {
   settings: Block[];
   backend?: Block;
   coreConstraints: ConstraintText[];
@@ -20,7 +20,7 @@ export interface Settings {
 
 const REQUIREMENTS = "required_providers";
 
-export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail): Settings {
+export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail): TerraformSettings {
   const [ownFiles, overrideFiles] = splitOverrides(files);
   const own = blocksIn(ownFiles, "terraform");
   const overrides = blocksIn(overrideFiles, "terraform");
@@ -31,7 +31,9 @@ export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail):
   return {
     settings,
     backend: concatMap(settings, ({ blocks }) => blocks).findLast(({ type }) => type === "backend" || type === "cloud"),
-    coreConstraints: overriding ? [overriding] : coreConstraintsIn(own, trail),
+    coreConstraints: overriding
+      ? [overriding]
+      : coreConstraintsIn(own, trail).concat(compatibility(files, engine, trail)),
     // A later entry replaces the whole of an earlier one, so an override that leaves out the source loses it.
     requirements: new Map(entries.map((entry) => [entry.name, decodeRequirement(entry, engine, trail)])),
   };
@@ -46,6 +48,14 @@ function coreConstraintsIn(settings: Block[], trail: Trail): ConstraintText[] {
     .map((block) => attributeOf(block, "required_version"))
     .map((version) => version && decodeConstraint(version, expressionOf(version), version.name, trail))
     .filter((constraint) => constraint !== undefined);
+}
+
+/** From OpenTofu 1.12, `language { compatible_with { opentofu = … } }` takes the place of `required_version`. */
+function compatibility(files: ConfigFile[], engine: Engine, trail: Trail): ConstraintText[] {
+  return (engine === "opentofu" ? blocksIn(files, "language") : [])
+    .flatMap((block) => blocksOf(block, "compatible_with"))
+    .flatMap((block) => attributeOf(block, engine) ?? [])
+    .flatMap((version) => decodeConstraint(version, expressionOf(version), "required_version", trail) ?? []);
 }
 
 function requirementBlocks(settings: Block[]): Block[] {

@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from "ignore";
 import { cached } from "../common/collections.js";
-import { ancestry, nameOf, parentOf } from "../common/paths.js";
+import { ancestry, childOf, nameOf, parentOf } from "../common/paths.js";
 import type { Tree } from "./tree.js";
 
 export interface IgnorePattern {
@@ -22,9 +22,16 @@ interface Line {
   matchesAnywhere: boolean;
 }
 
+interface IgnoreFile {
+  text: string;
+  lines: Line[];
+  /** A name that each of its patterns for Terraform files would match. */
+  hidden: string[];
+}
+
 /** The committed `.gitignore` files of a tree. */
 export class Gitignore {
-  private readonly files = new Map<string, { text: string; lines: Line[] }>();
+  private readonly files = new Map<string, IgnoreFile>();
   private readonly matchers = new Map<string, Ignore>();
   private readonly patterns = new Map<string, IgnorePattern>();
 
@@ -57,7 +64,19 @@ export class Gitignore {
     return undefined;
   }
 
-  private read(file: string): { text: string; lines: Line[] } {
+  /** A pattern that would keep Terraform files other than overrides out of this directory, as a generator's are. */
+  hidingConfiguration(directory: string): IgnorePattern | undefined {
+    for (const above of ancestry(directory)) {
+      const file = this.tree.list(above).get(".gitignore")?.path;
+      for (const name of file === undefined ? [] : cached(this.files, file, () => this.read(file)).hidden) {
+        const found = this.patternFor(childOf(directory, name));
+        if (found && !found.hidesDirectory) return found;
+      }
+    }
+    return undefined;
+  }
+
+  private read(file: string): IgnoreFile {
     const text = this.tree.text(file) ?? "";
     const lines = text
       .replace(/^\ufeff/, "")
@@ -68,7 +87,11 @@ export class Gitignore {
         must: /[\w.-]{2,}\/?/.exec(pattern.replace(/[[\\].*/, ""))?.[0] ?? "",
         matchesAnywhere: !/\/./.test(pattern.replace(/^!?\*\*\//, "")),
       }));
-    return { text, lines: lines.filter(({ pattern }) => pattern.trim() && !pattern.startsWith("#")) };
+    const patterns = lines.filter(({ pattern }) => pattern.trim() && !pattern.startsWith("#"));
+    const hidden = patterns
+      .map(({ pattern }) => nameOf(pattern.trim()).replace(/\*+/g, "x"))
+      .filter((name) => /^[^!.].*\.(tf|tofu)(\.json)?$/.test(name) && !name.includes("override"));
+    return { text, lines: patterns, hidden };
   }
 }
 

@@ -1,10 +1,11 @@
 // Joins observations into findings: one cause is one finding that lists its roots.
 import { createHash } from "node:crypto";
 import { byText, groupBy, unique } from "../common/collections.js";
-import { type FailOn, type Finding, isIntroduced, type Status } from "../common/result.js";
+import { type FailOn, type Finding, type Intent, isIntroduced, type Proposal, type Status } from "../common/result.js";
+import { relockAdvice } from "../common/relock.js";
 import { count, shorten } from "../common/wording.js";
 import { inRealFile, locationOf, type Position } from "../hcl/source.js";
-import { fixFor } from "./fixes.js";
+import { catalog, infoOf } from "../rules/catalog.js";
 import { identityOf, type Observation, SEVERITIES } from "./observations.js";
 
 const MAX_RELATED = 20;
@@ -13,8 +14,6 @@ const STATUS_ORDER: Record<Status, number> = { new: 0, worsened: 0, accepted: 1,
 export interface Judging {
   failOn: FailOn;
   isNewLine(position: Position): boolean;
-  /** Every root was looked at, so an edit to a file that several share can be vouched for. */
-  seesAllRoots: boolean;
 }
 
 export function toFindings(observations: Observation[], judging: Judging): Finding[] {
@@ -27,8 +26,7 @@ export function toFindings(observations: Observation[], judging: Judging): Findi
       Number(b.blocking) - Number(a.blocking) ||
       STATUS_ORDER[a.status] - STATUS_ORDER[b.status] ||
       SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) ||
-      // A replacement is the one thing that no later step is sure to catch.
-      Number(b.rule.endsWith("-replaces")) - Number(a.rule.endsWith("-replaces")) ||
+      Number(infoOf(b)?.comesFirst ?? false) - Number(infoOf(a)?.comesFirst ?? false) ||
       byText(a.file, b.file) ||
       a.line - b.line,
   );
@@ -60,10 +58,15 @@ function toFinding(group: [Observation, ...Observation[]], judging: Judging): Fi
   }
 
   const differs = roots.length > 1 && group.some((observation) => observation.hit.remedy !== hit.remedy);
-  const remedy = [hit.remedy, differs && `Do likewise in the ${count(roots.length - 1, "other root")}.`, hint]
+  const remedy = [
+    hit.relock && relockAdvice(roots, hit.relock),
+    hit.remedy,
+    differs && `Do likewise in the ${count(roots.length - 1, "other root")}.`,
+    hint,
+  ]
     .filter(Boolean)
     .join(" ");
-  const alwaysCounts = rule === "config-invalid" && roots.length > 0 && status === "existing";
+  const alwaysCounts = catalog[rule].isUnreadable === true && roots.length > 0 && status === "existing";
   const isSevere = judging.failOn !== "never" && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(judging.failOn);
   const { provider, address, argument, title, problem } = hit;
   return {
@@ -73,8 +76,18 @@ function toFinding(group: [Observation, ...Observation[]], judging: Judging): Fi
     related: [...byPlace.values()],
     // Code scanning stores this. Changing how it is made would reopen every alert.
     fingerprint: createHash("sha256").update(identityOf(lead)).digest("hex").slice(0, 32),
-    get fix() {
-      return fixFor(group, judging.seesAllRoots);
-    },
+    proposals: () => group.flatMap(proposalOf),
+    fix: [],
+    relock: hit.relock,
   };
+}
+
+function proposalOf({ rule, hit, root }: Observation): Proposal[] {
+  const edits = hit.fix?.() ?? [];
+  if (!root || !edits.length) return [];
+  const { provider = "", address = "", argument = "" } = hit;
+  const kind = catalog[rule].fixIntends;
+  const intent: Intent =
+    kind === "cap" ? { kind, root: root.path, provider } : { kind: "argument", root: root.path, address, argument };
+  return [{ edits, roots: [root.path], intends: kind ? [intent] : [] }];
 }

@@ -1,4 +1,5 @@
 // Marks what the policy file or a comment says to ignore. Marked findings stay in the report.
+import { catalog } from "../rules/catalog.js";
 import { globMatcher } from "../common/globs.js";
 import { code } from "../common/wording.js";
 import { namesOf } from "../terraform/provider-address.js";
@@ -13,7 +14,7 @@ export function applyIgnores(observations: Observation[], entries: IgnoreEntry[]
     const { rule, hit } = observation;
     const listed = tests.filter(({ covers }) => covers(observation)).map(({ entry }) => entry);
     // Nothing in an unreadable root was checked, so a comment of the change itself cannot wave it through.
-    const places = rule === "config-invalid" ? [] : [hit.at, ...(hit.alsoAt ?? [])];
+    const places = catalog[rule].isUnreadable ? [] : [hit.at, ...(hit.alsoAt ?? [])];
     const inline = places.flatMap(ignoresCovering).filter(({ rules }) => rules.includes(rule));
     const inForce = listed.find(({ until = today }) => until >= today) ?? inline.find(({ reason }) => reason);
     if (inForce) Object.assign(observation, { status: "ignored", reason: inForce.reason });

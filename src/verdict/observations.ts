@@ -1,4 +1,5 @@
 // Runs the rules that the policy leaves on, and gives each hit its severity.
+import { isSample } from "../terraform/confidence.js";
 import type { RootDiff } from "../changes/diff.js";
 import { perObject } from "../common/collections.js";
 import { parentOf } from "../common/paths.js";
@@ -9,6 +10,7 @@ import { changeRules, pipelineRules, rootRules, type Rules, validityRules } from
 import type { Context, Hit } from "../rules/rule.js";
 import type { Configuration } from "../terraform/configuration.js";
 import type { Root } from "../terraform/repository.js";
+import { inRepository } from "./remote-hits.js";
 import type { Policy } from "../policy/policy.js";
 
 /** One hit in one root. Those that share a cause become one finding. */
@@ -40,7 +42,7 @@ export class Observer {
   ) {}
 
   validity(configuration: Configuration, root?: Root): Observation[] {
-    return this.run(validityRules, (rule) => rule(configuration), root);
+    return this.run(validityRules, (rule) => rule(configuration), root, !root && isSample(configuration.path));
   }
 
   state(root: Root, base?: Root): Observation[] {
@@ -55,18 +57,23 @@ export class Observer {
     return this.run(pipelineRules, (rule) => rule(pipeline));
   }
 
-  private run<Rule>(rules: Rules<Rule>, apply: (rule: Rule) => Iterable<Hit>, root?: Root): Observation[] {
+  private run<Rule>(
+    rules: Rules<Rule>,
+    apply: (rule: Rule) => Iterable<Hit>,
+    root?: Root,
+    isMereSample = false,
+  ): Observation[] {
     const observations: Observation[] = [];
     for (const [id, rule] of entriesOf(rules) as [RuleId, Rule][]) {
       const chosen = this.policy.rules[id];
       if (chosen === "off") continue;
       // A directory that may not be a root at all must not block on what only a root needs.
-      const isCapped = root?.confidence === "likely" && /^(lock|constraint)-/.test(id) && id !== "constraint-invalid";
+      const isCapped = isMereSample || (root?.confidence === "likely" && catalog[id].needsRoot);
       for (const hit of apply(rule)) {
         const severity = chosen ?? hit.severity ?? catalog[id].severity;
         observations.push({
           rule: id,
-          hit,
+          hit: root?.remoteCalls.length ? inRepository(hit, root) : hit,
           root,
           severity: isCapped && severity === "error" ? "warning" : severity,
           status: "new",

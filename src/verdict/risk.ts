@@ -1,116 +1,112 @@
-import { type BareChange, describeProviderChange, otherChanges, removalOf } from "../changes/diff.js";
-import type { ProviderChange } from "../changes/providers.js";
+import {
+  type BareChange,
+  describeModuleChange,
+  describeProviderChange,
+  otherChanges,
+  removalOf,
+} from "../changes/diff.js";
 import type { Survey } from "../changes/survey.js";
 import { groupBy, unique } from "../common/collections.js";
-import { type Change, type Finding, isIntroduced, needsAttention, type Risk } from "../common/result.js";
-import { count } from "../common/wording.js";
+import { type Change, type Finding, type Gap, isIntroduced, needsAttention, type Risk } from "../common/result.js";
 import type { Evidence } from "../evidence/gather.js";
-import type { ImpactReport } from "../impact/types.js";
-import { isFullyRead } from "../terraform/configuration.js";
-import type { Root } from "../terraform/repository.js";
-import type { Observation } from "./observations.js";
+import { catalog } from "../rules/catalog.js";
+import { lowest } from "../terraform/range.js";
+import { outermost, type RemoteCall } from "../terraform/remote-call.js";
+import type { Version } from "../terraform/version.js";
+import { type Examined, moduleCoverage, NOTHING_MOVES, otherCoverage, providerCoverage } from "./coverage.js";
+import { type Observation, SEVERITIES } from "./observations.js";
 
 const RISKS: Risk[] = ["none", "low", "medium", "high"];
 const RISK_OF_SEVERITY = { error: "high", warning: "medium", notice: "none" } as const;
+const MAX_REASONS = 2;
 
-/** What a rule's hits say of a change, given how many resources they name. The first that apply are shown. */
-const REASONS: [rule: string, reason: (amount: number, isSure: boolean) => string][] = [
-  ["upgrade-replaces", (amount, isSure) => `${isSure ? "replaces" : "may replace"} ${count(amount, "resource")}`],
-  ["plan-replaces", (amount) => `the plan replaces ${count(amount, "resource")}`],
-  ["upgrade-breaks", (amount, isSure) => `${isSure ? "breaks" : "may break"} ${count(amount, "block")}`],
-  ["known-bad-release", () => "known bad release"],
-  ["lock-hash-changed", () => "no old hash remains"],
-  ["lock-version-mismatch", () => "the lock is outside the constraint"],
-  ["lock-removed", () => "the lock file is deleted"],
-  ["lock-missing", () => "no lock file"],
-  ["lock-entry-missing", () => "not in the lock"],
-  ["provider-source-changed", () => "another publisher"],
-  ["upgrade-changes-default", (amount) => `changes defaults in ${count(amount, "resource")}`],
-  ["release-has-fix", () => "a later patch has fixes"],
-  ["release-too-new", () => "released very recently"],
-  ["provider-downgrade", () => "newer state may not load"],
-  ["lock-hashes-dropped", () => "loses platforms"],
-  ["constraint-loose", () => "loose constraint"],
-  ["constraint-missing", () => "no constraint"],
-];
+/** What decides a change's risk beside its findings and its coverage. */
+interface Step {
+  isMajor?: boolean;
+  from?: Version;
+  to?: Version;
+  /** A request about it failed, and what it would have shown must not count as nothing. */
+  hadOutage?: boolean;
+  caution?: string;
+}
 
-export function rateChanges(
-  { diffs, removed }: Survey,
-  observations: Observation[],
-  { impacts, releases }: Evidence,
-): Change[] {
+export function rateChanges({ diffs, removed }: Survey, observations: Observation[], evidence: Evidence): Change[] {
   // Accepting an upgrade lets it through. It does not make it safer.
   const counted = observations.filter((observation) => isIntroduced(observation) || observation.status === "accepted");
   const byRoot = groupBy(counted, ({ root }) => root);
   const inRoots = diffs.flatMap((diff) => {
     const own: Observation[] = byRoot.get(diff.head) ?? [];
-    const providers = diff.providers.map((change): Change => {
-      const isAbout = ({ rule, hit }: Observation): boolean =>
-        hit.provider === change.address || rule === "lock-removed" || rule === "lock-missing";
-      const bare = describeProviderChange(diff.head.path, change);
-      const { risk, why } = rateProvider(change, diff.head, own.filter(isAbout), impacts.get(change));
-      return { ...bare, risk, why: [releases.get(change)?.caution, why].filter(Boolean).join("; ") };
+    const { path } = diff.head;
+    const providers = diff.providers.map((change) => {
+      const { address, before, after, move } = change;
+      const about = own.filter(({ rule, hit }) => hit.provider === address || catalog[rule].concernsEveryProvider);
+      const release = evidence.releases.get(change);
+      const [from, to] = [before?.version ?? before?.newest, after?.version ?? after?.newest];
+      const step = { isMajor: move === "major", from, to, hadOutage: release?.failed, caution: release?.caution };
+      return rate(describeProviderChange(path, change), about, providerCoverage(change, diff, evidence), step);
     });
-    const others = otherChanges(diff).map((bare) =>
-      rateOther(
-        bare,
-        own.filter(({ hit }) => hit.address === bare.address),
-      ),
-    );
-    return [...providers, ...others];
+    const modules = diff.modules.map((change) => {
+      const { call } = change.after;
+      const isOurs = (other?: RemoteCall): boolean =>
+        other !== undefined && (other === call || outermost(other) === call);
+      const about = own.filter(({ hit }) => hit.address === call.address || isOurs(hit.call));
+      const [from, to] = [change.before, change.after].map(
+        ({ version, terms }) => version ?? (terms.length ? lowest(terms) : undefined),
+      );
+      return rate(describeModuleChange(path, change), about, moduleCoverage(change, diff, evidence), {
+        isMajor: change.kind === "major",
+        from,
+        to,
+      });
+    });
+    return [...providers, ...modules, ...otherChanges(diff).map((bare) => rate(bare, [], otherCoverage(bare), {}))];
   });
-  return [...inRoots, ...removed.flatMap(removalOf).map((bare) => rateOther(bare, []))];
+  return [...inRoots, ...removed.flatMap(removalOf).map((bare) => rate(bare, [], NOTHING_MOVES, {}))];
 }
 
-function rateProvider(
-  { move, after }: ProviderChange,
-  root: Root,
-  about: Observation[],
-  report?: ImpactReport,
-): Pick<Change, "risk" | "why"> {
-  const isUnchecked = move === "major" && !report?.isComplete;
-  const isZeroMinor = move === "minor" && after?.version?.major === 0;
-  const reasons = REASONS.flatMap(([rule, reason]) => {
-    const hits = about.filter((observation) => observation.rule === rule && observation.severity !== "notice");
-    const amount = unique(hits.map(({ hit }) => hit.address)).length;
-    return amount
+function rate(change: BareChange, about: Observation[], { coverage, words }: Examined, step: Step): Change {
+  const { from, to, hadOutage, caution } = step;
+  const isMajor = step.isMajor || (from !== undefined && to !== undefined && to.major > from.major);
+  const isZeroMinor = from?.major === 0 && to?.major === 0 && to.minor > from.minor;
+  const least =
+    coverage !== "full" && isMajor ? "high" : coverage !== "full" || isZeroMinor || hadOutage ? "medium" : "low";
+  const risk = highest([least, ...about.map(({ severity }) => RISK_OF_SEVERITY[severity])]) as Change["risk"];
+  const reasons = [...reasonsOf(about), ...(caution ? [caution] : [])];
+  const said =
+    coverage === "full"
       ? [
-          reason(
-            amount,
-            hits.some(({ hit }) => !hit.severity),
-          ),
+          ...(reasons.length ? reasons : [isZeroMinor ? "a 0.x minor may break" : "", words]),
+          hadOutage ? "a request failed" : "",
         ]
-      : [];
-  });
-  const why =
-    reasons.slice(0, 2).join("; ") ||
-    (isZeroMinor && !report ? "a 0.x minor may break" : coverageOf(root, move !== undefined, report));
-  return { risk: riskOf(about, isUnchecked ? "high" : isZeroMinor ? "medium" : "low"), why };
+      : [...reasons, `${coverage === "none" ? "not checked" : "partly checked"}: ${words}`];
+  return { ...change, risk, coverage, why: said.filter(Boolean).join("; ") };
 }
 
-function coverageOf(root: Root, moves: boolean, report?: ImpactReport): string {
-  if (!report?.isComplete)
-    return !moves ? "" : report?.checkedTypes ? "only partly checked" : "not checked against provider facts";
-  const outcome = report.impacts.length ? "only notices" : "nothing you use changed";
-  return `checked ${count(report.checkedTypes, "resource type")}; ${outcome}${isFullyRead(root) ? "" : " in what could be read"}`;
+/** The worst few things that the findings say of a change. */
+function reasonsOf(about: Observation[]): string[] {
+  const weight = ({ rule, severity }: Observation): number =>
+    4 * SEVERITIES.indexOf(severity) +
+    2 * Number(catalog[rule].comesFirst ?? false) +
+    Number(catalog[rule].acceptable ?? false);
+  const serious = about.filter(({ severity }) => severity !== "notice").sort((a, b) => weight(b) - weight(a));
+  return Array.from(
+    groupBy(serious, ({ rule }) => rule),
+    ([rule, hits]) =>
+      catalog[rule].reason?.(
+        unique(hits.map(({ hit }) => hit.address)).length,
+        hits.some(({ hit }) => !hit.severity),
+      ),
+  )
+    .filter((reason) => reason !== undefined)
+    .slice(0, MAX_REASONS);
 }
 
-function rateOther(change: BareChange, about: Observation[]): Change {
-  const isZeroMinor = change.subject === "module" && change.kind === "minor" && /^v?0\./.test(change.to ?? "");
-  return {
-    ...change,
-    risk: riskOf(about, isZeroMinor ? "medium" : "low"),
-    why: change.subject === "module" ? "remote module, not read" : "",
-  };
-}
-
-function riskOf(about: Observation[], least: Change["risk"]): Change["risk"] {
-  return highest([least, ...about.map(({ severity }) => RISK_OF_SEVERITY[severity])]) as Change["risk"];
-}
-
-export function overallRisk(changes: Change[], findings: Finding[]): Risk {
-  const counted = findings.filter(needsAttention);
-  return highest([...changes.map(({ risk }) => risk), ...counted.map(({ severity }) => RISK_OF_SEVERITY[severity])]);
+export function overallRisk(changes: Change[], findings: Finding[], gaps: Gap[]): Risk {
+  return highest([
+    ...changes.map(({ risk }) => risk),
+    ...findings.filter(needsAttention).map(({ severity }) => RISK_OF_SEVERITY[severity]),
+    gaps.some(({ code }) => code === "unread-change") ? "medium" : "none",
+  ]);
 }
 
 function highest(risks: Risk[]): Risk {

@@ -1,14 +1,12 @@
 import type { RootDiff } from "../changes/diff.js";
 import { byText } from "../common/collections.js";
 import type { Finding, RootSummary } from "../common/result.js";
-import { lockCommand, platformsOr } from "../rules/support/commands.js";
 import { formatConstraint } from "../terraform/constraint.js";
 
-export function summariseRoot({ head }: RootDiff, platforms: string[]): RootSummary {
+export function summariseRoot({ head }: RootDiff): RootSummary {
   const { path, confidence, engine, lock, providers } = head;
   return {
     ...{ path, confidence, engine, lockFile: lock?.path ?? null },
-    lockCommand: lockCommand(head, platformsOr(platforms)),
     providers: Array.from(providers.values(), ({ address, terms }) => ({
       address,
       constraints: formatConstraint(terms),

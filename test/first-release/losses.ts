@@ -6,6 +6,8 @@ const WORDING = new Set(["message", "title", "why", "label"]);
 const INCIDENTAL = new Set(["gaps", "related", "advisories"]);
 /** The first release called an upgrade `low` without having examined it, and every major `high`. */
 const RISKS = ["low", "medium", "high"];
+/** It also warned of fewer `h1:` hashes where the `zh:` ones still vouch for every platform. */
+const LOWERED = /\(lock-hashes-dropped[^)]*\)\.(severity|level)$/;
 
 export function losses(recorded, actual, place = "", key = ""): string[] {
   const lost = [`${place} was ${JSON.stringify(recorded)}, and is ${JSON.stringify(actual)}`];
@@ -18,7 +20,8 @@ export function losses(recorded, actual, place = "", key = ""): string[] {
     return Object.keys(recorded).flatMap((name) => losses(recorded[name], actual[name], `${place}.${name}`, name));
   }
   const isCorrectedRisk = key === "risk" && RISKS.includes(recorded) && RISKS.includes(actual);
-  return recorded === actual || WORDING.has(key) || isCorrectedRisk ? [] : lost;
+  const isCorrectedSeverity = LOWERED.test(place) && recorded === "warning" && ["notice", "note"].includes(actual);
+  return recorded === actual || WORDING.has(key) || isCorrectedRisk || isCorrectedSeverity ? [] : lost;
 }
 
 /** Any item of the list may stand for it. Where none does, the losses are those of the nearest. */

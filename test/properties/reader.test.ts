@@ -1,7 +1,7 @@
 import { parse } from "@cdktf/hcl2json";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { valueOf } from "../../src/hcl/evaluate.js";
+import { valueOf } from "../../src/hcl/evaluator/evaluate.js";
 import { descendants, expressionOf } from "../../src/hcl/expression.js";
 import { parseFile } from "../../src/hcl/parse.js";
 import { allAttributes, referencesIn } from "../../src/hcl/references.js";
@@ -13,12 +13,12 @@ import { emptyTrail } from "../../src/terraform/problem.js";
 import { lock, settings } from "../support/terraform.js";
 import { body, mutationsOf, RUNS, toHcl } from "./generators.js";
 
-const plain = (value) =>
-  value instanceof Map
-    ? Object.fromEntries([...value].map(([key, item]) => [key, plain(item)]))
-    : Array.isArray(value)
-      ? value.map(plain)
-      : value;
+const plain = ({ data = null }) =>
+  data instanceof Map
+    ? Object.fromEntries([...data].map(([key, item]) => [key, plain(item)]))
+    : Array.isArray(data)
+      ? data.map(plain)
+      : data;
 
 /** Our reading in hcl2json's shape. What we do not evaluate, it must merely have too. */
 function asJson({ attributes, blocks }) {

@@ -15,7 +15,7 @@ export function finding(overrides: Partial<Finding> = {}): Finding {
     sourceLine: "terraform {",
     related: [],
     fingerprint: "0123456789abcdef",
-    fix: [],
+    proposals: () => [],
     ...overrides,
   };
 }
@@ -29,6 +29,7 @@ export function change(overrides: Partial<Change> = {}): Change {
     from: "1.44.0",
     to: "2.88.0",
     risk: "high",
+    coverage: "full",
     why: "replaces 1 resource",
     ...overrides,
   };
@@ -40,6 +41,7 @@ export function review(overrides: Partial<Review> = {}): Review {
     mode: "comparison",
     verdict: failing ? "fail" : "pass",
     risk: failing ? "high" : "none",
+    coverage: "full",
     roots: [],
     changes: [],
     findings: [],

@@ -17,6 +17,10 @@ describe("the heading", () => {
     [{ findings: [finding()] }, "high risk, 1 problem blocks this pull request"],
     [{ findings: [finding(), finding()] }, "high risk, 2 problems block this pull request"],
     [{ risk: "low", changes: [change({ risk: "low" })] }, "low risk, nothing blocks this pull request"],
+    [
+      { risk: "medium", coverage: "none", changes: [change()] },
+      "medium risk, nothing blocks this pull request; the upgrade was not checked",
+    ],
     [{ mode: "audit", roots }, "no problems in 2 roots"],
     [{ mode: "audit" }, "no Terraform roots found"],
     [{ mode: "audit", roots, findings: [finding()] }, "high risk, 1 problem fails the check"],
@@ -53,7 +57,20 @@ describe("the table of changes", () => {
     [{ from: null, to: null, fromConstraint: "~> 1.0", toConstraint: "~> 2.0" }, "`~> 1.0` → `~> 2.0` (major)"],
     [{ kind: "source", address: "h/b/x", fromAddress: "h/a/x" }, "`h/a/x` → `h/b/x` (source)"],
   ])("words %o", (overrides, words) => {
-    expect(renderMarkdown(review({ changes: [change({ risk: "low", ...overrides })] }))).toContain(`| ${words} |`);
+    const changes = [change({ risk: "low", ...overrides })];
+    expect(renderMarkdown(review({ changes }), { isComplete: true })).toContain(`| ${words} |`);
+  });
+
+  it("gives bookkeeping a sentence in a comment, and no row", () => {
+    const markdown = renderMarkdown(review({ changes: [change({ risk: "low", kind: "added", from: null })] }));
+    expect(rows(markdown)).toEqual([]);
+    expect(markdown).toContain("hashicorp/azurerm added in `live/app`");
+  });
+
+  it("has one row for a module that many calls move", () => {
+    const bump = { subject: "module", source: "git::https://github.com/acme/vpc.git" } as const;
+    const changes = ["a", "b", "c"].map((name) => change({ ...bump, address: `module.${name}` }));
+    expect(rows(renderMarkdown(review({ changes })))).toEqual([expect.stringMatching(/^\| acme\/vpc \|/)]);
   });
 
   it("folds the rows that would push findings off the first screen", () => {
@@ -72,7 +89,7 @@ describe("the table of changes", () => {
     );
     expect(rows(markdown).slice(1)).toEqual([
       expect.stringMatching(/^\| `z` .* 1 error \|$/),
-      expect.stringMatching(/^\| `a` .* none found \|$/),
+      expect.stringMatching(/^\| `a` .* nothing found \|$/),
     ]);
   });
 });
@@ -146,7 +163,7 @@ it("says once what a warning says in many roots", () => {
   const markdown = renderMarkdown(review({ findings }));
   expect(folds(markdown)).toEqual(["6 warnings"]);
   expect(markdown.match(/A major upgrade/g)).toHaveLength(1);
-  expect(markdown).toContain("the same at `b:3`, `c:3`, `d:3` and 2 more");
+  expect(markdown).toContain("likewise at `b:3`, `c:3` and 3 more");
 });
 
 it("fits a limit by cutting folded parts first, and says so", () => {
@@ -154,11 +171,28 @@ it("fits a limit by cutting folded parts first, and says so", () => {
     ...Array.from({ length: 40 }, (_, n) => finding({ title: `Blocker ${n} ✂` })),
     ...Array.from({ length: 5000 }, () => finding({ blocking: false, status: "existing" })),
   ];
-  const markdown = renderMarkdown(review({ findings }), { limit: { bytes: 20_000, whereToLook: "See the log." } });
+  const markdown = renderMarkdown(review({ findings }), {
+    isComplete: true,
+    limit: { bytes: 20_000, whereToLook: "See the log." },
+  });
   expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(20_000);
   expect(markdown).toContain("Blocker 39");
   expect(folds(markdown)).toEqual(["5000 older problems in these roots"]);
-  expect(markdown).toMatch(/_49\d\d more entries did not fit here\. See the log\._\n\n<\/details>\n$/);
+  expect(markdown).toMatch(/_And 49\d\d more\. See the log\._\n\n<\/details>\n$/);
+});
+
+it("keeps a comment short, however much there is to say", () => {
+  const many = Array.from({ length: 300 }, (_, n) => n);
+  const markdown = renderMarkdown(
+    review({
+      changes: many.map((n) => change({ address: `h/acme/p${n}` })),
+      findings: many.flatMap((n) => [true, false].map((blocking) => finding({ title: `Problem ${n}`, blocking }))),
+      gaps: many.map((n) => ({ code: "offline", message: `Gap ${n}` })),
+    }),
+  );
+  expect(Buffer.byteLength(markdown)).toBeLessThan(12_000);
+  expect(rows(firstScreen(markdown))).toHaveLength(10);
+  expect(markdown).toContain("300 problems block");
 });
 
 it("keeps any text as text", () => {

@@ -17,7 +17,7 @@ ${entries.join("")}  }
 
 export function lock(versions = { random: "3.6.2" }, host = "registry.terraform.io") {
   const entry = ([name, version]) =>
-    `provider "${host}/hashicorp/${name}" {\n  version = "${version}"\n  hashes = [\n    "h1:${name}${version}",\n    "zh:${name}${version}",\n  ]\n}\n`;
+    `provider "${host}/hashicorp/${name}" {\n  version = "${version}"\n  hashes = [\n    "h1:${name}${version}",\n    "zh:${name}${version}",\n    "zh:${name}${version}z",\n  ]\n}\n`;
   return Object.entries(versions).map(entry).join("\n");
 }
 

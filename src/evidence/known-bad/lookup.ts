@@ -1,3 +1,4 @@
+import { holdsInOrder } from "../../common/wording.js";
 import { readFileSync } from "node:fs";
 import { cached, perObject } from "../../common/collections.js";
 import { packageFile } from "../../common/package.js";
@@ -22,23 +23,10 @@ const answersFor = perObject<readonly KnownBadEntry[], Map<string, KnownBadEntry
 
 /** `type` has `data.` in front for a data source. */
 export function affectsType(entry: Pick<KnownBadEntry, "resource-types">, type: string): boolean {
-  return (entry["resource-types"] ?? []).some((pattern) => matches(pattern.split("*"), type));
+  return (entry["resource-types"] ?? []).some((pattern) => holdsInOrder(type, pattern.split("*")));
 }
 
 /** Whether two entries on one provider tell of the same fault. */
 export function covers(entry: KnownBadEntry, other: KnownBadEntry): boolean {
   return entry.fixed === other.fixed && (other["resource-types"] ?? []).every((type) => affectsType(entry, type));
-}
-
-/** Not a regular expression, which a pattern with many stars could keep busy for hours. */
-function matches([first = "", ...rest]: string[], text: string): boolean {
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let at = first.length;
-  for (const part of rest) {
-    at = text.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return text.startsWith(first) && text.slice(at).endsWith(last);
 }

@@ -3,7 +3,9 @@ import type { RootDiff } from "../../changes/diff.js";
 import { isVersionChange, type ProviderChange } from "../../changes/providers.js";
 import type { Position } from "../../hcl/source.js";
 import { shortName, typeOf } from "../../terraform/provider-address.js";
-import type { Edits, Frame } from "./edits.js";
+import { blockAt } from "../../terraform/module.js";
+import type { ModuleUse } from "../../terraform/module-use.js";
+import type { OwnDoing } from "./own-doing.js";
 import type { Loss, Plan } from "./plan.js";
 
 /** A resource that a plan replaces or destroys, where a provider's new version is the only cause in sight. */
@@ -19,18 +21,16 @@ export interface Replacement {
 /** `strangers` are the replaced resources that the root does not declare. */
 export function replacementsIn(
   plan: Plan,
-  { base, head, providers }: RootDiff,
-  edits: Edits,
+  { head, providers }: RootDiff,
+  ownDoing: OwnDoing,
 ): { replacements: Replacement[]; strangers: string[] } {
   const [replacements, strangers]: [Replacement[], string[]] = [[], []];
-  const [top] = head.modules;
-  if (!top) return { replacements, strangers };
   for (const loss of plan.losses) {
-    const { frame, local } = descend({ prefix: "", head: top, base: base?.modules[0] }, loss.address, edits);
+    const { use, local } = descend(head.top, loss.address);
     const call = /^module\.[^.]+/.exec(local)?.[0];
-    const block = edits.block(frame.head, call ?? local);
-    // A Terragrunt unit whose source is remote has no block for anything.
-    const at = block ?? (head.unit && head.unit.moduleDirectory === undefined ? head.unit.at : undefined);
+    const block = blockAt(use.module, call ?? local);
+    // A Terragrunt unit whose source is unread has no block for anything.
+    const at = block ?? (head.mayHideConstraints ? head.unit?.at : undefined);
     if (!at) {
       if (loss.action === "replace") strangers.push(loss.address);
       continue;
@@ -42,19 +42,21 @@ export function replacementsIn(
     if (!change || !isVersionChange(change)) continue;
 
     const causes =
-      loss.action === "destroy" ? ["count", "for_each"] : loss.arguments.map((path) => path.replace(/\..*/, ""));
+      loss.action === "destroy"
+        ? ["count", "for_each", "lifecycle"]
+        : loss.arguments.map((path) => path.replace(/\..*/, ""));
     const isEdited = block
-      ? edits.touch(frame, call ?? local, call || !causes.length ? undefined : causes)
-      : edits.touchUnitInputs();
-    if (isEdited || (loss.action === "destroy" && edits.touchInstances(frame))) continue;
+      ? ownDoing.changes(use, call ?? local, call || !causes.length ? undefined : causes)
+      : ownDoing.changesUnitInputs();
+    if (isEdited || (loss.action === "destroy" && ownDoing.changesInstances(use))) continue;
     replacements.push({ loss, change, at, local });
   }
   return { replacements, strangers };
 }
 
-/** Follows an address into local modules as far as they go. */
-function descend(frame: Frame, address: string, edits: Edits): { frame: Frame; local: string } {
-  const [, name, rest = ""] = /^module\.([^.]+)\.(.*)/.exec(address) ?? [];
-  const child = name === undefined ? undefined : edits.enter(frame, name);
-  return child ? descend(child, rest, edits) : { frame, local: address };
+/** Follows an address into modules as far as they were read. */
+function descend(use: ModuleUse, address: string): { use: ModuleUse; local: string } {
+  const [, name = "", rest = ""] = /^module\.([^.]+)\.(.*)/.exec(address) ?? [];
+  const child = use.children.get(name);
+  return child ? descend(child, rest) : { use, local: address };
 }

@@ -6,7 +6,7 @@ import type { Gap } from "../../common/result.js";
 import { code, listOf } from "../../common/wording.js";
 import type { Root } from "../../terraform/repository.js";
 import { type Replacement, replacementsIn } from "./blame.js";
-import { Edits } from "./edits.js";
+import { OwnDoing } from "./own-doing.js";
 import { readPlan } from "./read.js";
 
 export interface PlanEvidence {
@@ -17,15 +17,15 @@ export interface PlanEvidence {
 /** Every plan is read, even for a root that did not change, so that a broken set-up shows before it matters. */
 export async function gatherPlans(
   found: Survey,
-  { base, head, preview }: Trees,
+  { base, head }: Trees,
   files: Record<string, string>,
 ): Promise<PlanEvidence> {
   const { diffs, changed } = found;
-  const comparison = base && !preview ? { base, head, changed } : undefined;
+  const comparison = base && !diffs.some(({ isPreview }) => isPreview) ? { base, head, changed } : undefined;
   const evidence: PlanEvidence = { replacements: new Map(), gaps: [] };
   for (const [name, file] of Object.entries(files)) {
     const path = joinPaths(name.replaceAll("\\", "/"));
-    if (found.head && !found.head.rootAt(path) && !found.base?.rootAt(path)) {
+    if (!found.head.rootAt(path) && !found.base?.rootAt(path)) {
       throw new UserError(
         `A plan was given for ${code(name)}, which is not a root. Name its directory from the top of the repository, and add it to ${code("roots")} if it is not detected.`,
       );
@@ -41,7 +41,7 @@ export async function gatherPlans(
     const { replacements, strangers } = replacementsIn(
       plan,
       diff,
-      new Edits({ ...diff, base: diff.base }, comparison, plan.deliberate),
+      new OwnDoing({ ...diff, base: diff.base }, comparison, plan.deliberate),
     );
     evidence.replacements.set(diff.head, replacements);
     if (plan.incomplete)

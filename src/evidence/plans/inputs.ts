@@ -7,7 +7,7 @@ import { isConfiguration } from "../../terraform/file-names.js";
 import { fullBlocks } from "../../terraform/module.js";
 import type { Root } from "../../terraform/repository.js";
 import type { Tree } from "../../tree/tree.js";
-import { textOfAttribute, textOfBody } from "./text.js";
+import { textOfAttribute, textOfBody } from "../../hcl/text.js";
 
 export interface Comparison {
   base: Tree;
@@ -50,6 +50,6 @@ export function editsUnitInputs(roots: Roots, comparison: Comparison): boolean {
   );
   const { unit } = roots.head;
   const own = new Set(unit?.files.map(({ source }) => source.path));
-  const readsEdit = [...(unit?.trail.inputs ?? [])].some((path) => comparison.changed.has(path) && !own.has(path));
+  const readsEdit = [...(unit?.opened() ?? [])].some((path) => comparison.changed.has(path) && !own.has(path));
   return before !== after || readsEdit;
 }

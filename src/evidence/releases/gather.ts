@@ -1,5 +1,5 @@
 import type { RootDiff } from "../../changes/diff.js";
-import { describeChoice, quoteChoice } from "../../changes/providers.js";
+import { describeChoice, quoteChoice, releaseOf } from "../../changes/providers.js";
 import { groupBy, unique } from "../../common/collections.js";
 import type { Run } from "../../net/run.js";
 import type { Gap } from "../../common/result.js";
@@ -20,7 +20,8 @@ function selectionsOf(diffs: RootDiff[]): ReleaseSelection[] {
     providers.flatMap((change) => {
       const { address, before, after, move } = change;
       // Not `isVersionChange`: a provider that is added or first locked selects a release too.
-      if (!after || !(move ?? (after.version && after.version.text !== before?.version?.text))) return [];
+      const [from, to] = [before && releaseOf(before), after && releaseOf(after)];
+      if (!after || !(move ?? (to && to.text !== from?.text))) return [];
       const label = `${code(shortName(address))} ${quoteChoice(after)}`;
       const key = [address, base && before && describeChoice(before), describeChoice(after)].join("\n");
       return [{ change, root: head, label, key }];

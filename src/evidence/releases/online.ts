@@ -1,12 +1,10 @@
 import semver from "semver";
-import type { Choice } from "../../changes/moves.js";
+import { releaseOf } from "../../changes/providers.js";
 import { groupBy, unique } from "../../common/collections.js";
 import type { Run } from "../../net/run.js";
 import type { Gap } from "../../common/result.js";
 import { listOf } from "../../common/wording.js";
 import { typeOf } from "../../terraform/provider-address.js";
-import { admits } from "../../terraform/range.js";
-import { compareVersions, parseVersion } from "../../terraform/version.js";
 import { GitHubNotes } from "../changelog/github.js";
 import { isFix, relevantEntries } from "../changelog/rank.js";
 import { attempt, RequestFailure } from "../../net/failure.js";
@@ -85,16 +83,10 @@ function standingOf({ to }: ReleaseTarget, facts: ReleaseFacts): Omit<SelectedRe
 async function targetOf({ changes: [change] }: ReleaseSelection, registry: RegistryClient): Promise<ReleaseTarget> {
   const { address, before, after, move } = change;
   registry.run.hosts.urlOf(providerName(address).host);
-  const resolve = async (choice: Choice | undefined): Promise<string | undefined> => {
-    if (!choice || choice.version) return choice?.version?.order.version;
-    const published = (await registry.versions(address)).versions.flatMap((text) => parseVersion(text) ?? []);
-    return published
-      .filter((version) => admits(choice.terms, version))
-      .sort(compareVersions)
-      .at(-1)?.order.version;
-  };
-  const [from = null, to] = await Promise.all([move && resolve(before), resolve(after)]);
-  if (to) return { provider: address, from, to };
+  const [from, to] = [before, after].map((side) => side && releaseOf(side)?.order.version);
+  if (to) return { provider: address, from: move || !after?.version ? (from ?? null) : null, to };
+  // If the list is what failed, this says so.
+  await registry.versions(address);
   throw new RequestFailure(
     "not-found",
     "The registry has no version in that range, so `init` will fail.",

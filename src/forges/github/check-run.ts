@@ -22,7 +22,10 @@ export async function publishCheckRun(api: Api, review: Review, sha: string, opt
     message,
   }));
   const limit = { bytes: MAX_SUMMARY_BYTES, whereToLook: "The job's log has everything." };
-  const output = { title: headline(review, subject), summary: renderMarkdown(review, { ...options, limit }) };
+  const output = {
+    title: headline(review, subject),
+    summary: renderMarkdown(review, { ...options, isComplete: true, limit }),
+  };
 
   // It is complete from the start, so a failure further on cannot leave it pending.
   const { data: run } = await checks.create({

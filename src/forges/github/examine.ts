@@ -48,11 +48,12 @@ export async function examine(job: Job): Promise<Examination> {
   const label: LabelState =
     pull && inputs.acceptLabel ? await establishAcceptance(inputs.acceptLabel, pull, job, repository, commits) : {};
   const onProgress = (message: string): void => runner.log(`tflockguard: ${message}`);
-  const result = await withRun(
-    { ...inputs.settings, onProgress },
-    (run) => review({ head, base, scope, acceptance: label.acceptance }, run),
-    runner.env,
-  );
+  // A privileged job's workspace holds another commit, and nothing of it is read.
+  const input = { head, base, scope, acceptance: label.acceptance, top: checkout && context.workspace };
+  const result = await withRun({ ...inputs.settings, onProgress }, async (run) => {
+    const reviewed = await review(input, run);
+    return inputs.suggestions ? (await import("../../edits/suggestions.js")).withFixes(reviewed, input, run) : reviewed;
+  });
 
   warnOfUnusedLabel(job, result.findings, label, unread);
 

@@ -65,16 +65,18 @@ async function judge(job: Job): Promise<Review["verdict"]> {
 function passDeletion({ runner, inputs, mishaps }: Job): "pass" {
   runner.log("This push deleted a branch or a tag, so there is nothing to review.");
   const lists = { roots: [], changes: [], findings: [], gaps: [], notes: [], policyChanges: [] };
-  const nothing: Review = { mode: "comparison", verdict: "pass", risk: "none", ...lists };
+  const nothing: Review = { mode: "comparison", verdict: "pass", risk: "none", coverage: "full", ...lists };
   setOutputs(runner, nothing, mishaps);
   if (inputs.sarifFile) writeSarif(inputs.sarifFile, nothing);
   return "pass";
 }
 
 async function summarise({ runner, mishaps }: Job, review: Review, options: MarkdownOptions): Promise<void> {
-  await runner.summarise(renderMarkdown(review, { ...options, limit: SUMMARY_LIMIT })).catch((error: unknown) => {
-    mishaps.add("The job summary was not written; the report is in the log.", messageOf(error));
-  });
+  await runner
+    .summarise(renderMarkdown(review, { ...options, isComplete: true, limit: SUMMARY_LIMIT }))
+    .catch((error: unknown) => {
+      mishaps.add("The job summary was not written; the report is in the log.", messageOf(error));
+    });
 }
 
 function annotate({ runner, mishaps }: Job, ofFindings: Annotation[]): void {

@@ -30,7 +30,7 @@ import { MAPPING, typeOf } from "./unify.js";
 
 export { loadLibraries, loadYaml } from "./libraries.js";
 export type { StepBudget } from "./limits.js";
-export { type Scope, withNames };
+export { NO_SCOPE, type Scope, withNames };
 
 /** Where a whole file's template is kept among its expressions, which go by their offset. */
 const WHOLE_FILE = -1;
@@ -42,6 +42,11 @@ export function evaluate(expression: Expression, source: Source, scope: Scope = 
 
 export function valueOf(attribute: Attribute, scope?: Scope): Value {
   return evaluate(expressionOf(attribute), attribute.source, scope);
+}
+
+/** An attribute's value as a string, where it has one that is known. */
+export function textIn(attribute: Attribute | undefined, scope?: Scope): string | undefined {
+  return attribute && asText(valueOf(attribute, scope));
 }
 
 /** A whole template file. As in `templatefile`, it sees `variables` and the scope's functions, and nothing else. */

@@ -1,12 +1,12 @@
 // The two heavy libraries that some functions need. Evaluation cannot wait, so they are loaded before it.
 import type { RE2JS } from "re2js";
-import type * as Yaml from "yaml";
+import type * as Yaml from "./yaml-library.js";
 
 export const libraries: { yaml?: typeof Yaml; regex?: typeof RE2JS } = {};
 
 /** Until this is done, `yamldecode` is unknown. */
 export async function loadYaml(): Promise<void> {
-  libraries.yaml ??= await import("yaml");
+  libraries.yaml ??= await import("./yaml-library.js");
 }
 
 /**

@@ -3,41 +3,67 @@ import type { Change, Review } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
 import { riskiestFirst } from "../priority.js";
-import { tally, workByRoot } from "../tally.js";
+import { workOfRoots } from "../tally.js";
 import { codeSpan, prose, tableRow } from "./inline.js";
-import type { Section } from "./layout.js";
+import type { MarkdownSection } from "./layout.js";
 
 /** More rows would push the findings off the first screen. */
 const OPEN_ROWS = 10;
 // A no-break space keeps each mark beside its word in a narrow column.
 const RISK_LABEL = { high: "🔴\u00a0high", medium: "🟡\u00a0medium", low: "🟢\u00a0low" };
 
-type Upgrade = [Change, ...Change[]];
+type Row = [Change, ...Change[]];
 
-/** One row for each upgrade, riskiest first, however many roots make it and whichever version they start from. */
-export function changeTables(changes: Change[]): Section[] {
-  const upgrades = groupBy(riskiestFirst(changes), (change) =>
-    JSON.stringify([change.subject, nameOf(change), change.kind, target(change), change.fromAddress]),
-  );
-  const subject = changes.every((change) => change.subject === "provider") ? "Provider" : "What";
+/** A version that is first written down or is gone gives a reviewer nothing to weigh, unless a finding says otherwise. */
+const BOOKKEEPING: Partial<Record<Change["kind"], string>> = {
+  added: "added",
+  removed: "removed",
+  locked: "now locked",
+  hashes: "with new checksums",
+};
+
+/** One row for each upgrade, riskiest first, however many calls and roots make it and whichever version they start from. */
+export function changeTables(changes: Change[], isBrief: boolean): MarkdownSection[] {
+  const isMinor = ({ kind, risk, subject }: Change): boolean =>
+    isBrief && risk === "low" && subject === "provider" && kind in BOOKKEEPING;
+  const shown = changes.filter((change) => !isMinor(change));
+  const upgrades = groupBy(riskiestFirst(shown), (change) => {
+    const isMove = ["major", "minor", "patch"].includes(change.kind);
+    return JSON.stringify([
+      change.subject,
+      nameOf(change),
+      isMove || change.kind,
+      target(change),
+      change.kind === "source" && change.fromAddress,
+    ]);
+  });
+  const subject = shown.every((change) => change.subject === "provider") ? "Provider" : "What";
   const rows = [...upgrades.values()].map(upgradeRow);
   const lead = tableHead([subject, "Change", "Risk", "Roots", "Why"]);
+  const minor = Array.from(
+    groupBy(changes.filter(isMinor), ({ kind }) => kind),
+    ([kind, same]) => {
+      const [names = [], roots = []] = [same.map(nameOf), same.map(({ root }) => root)].map(unique);
+      return `${listOf(names.map(prose))} ${BOOKKEEPING[kind]} in ${roots.length > 1 ? count(roots.length, "root") : codeSpan(roots[0] ?? "")}`;
+    },
+  );
   return [
     { lead, items: rows.slice(0, OPEN_ROWS) },
-    { lead, items: rows.slice(OPEN_ROWS), fold: count(rows.length - OPEN_ROWS, "more change") },
+    { items: minor.length ? [`Providers: ${minor.join("; ")}.`] : [] },
+    {
+      lead,
+      items: rows.slice(OPEN_ROWS),
+      fold: count(rows.length - OPEN_ROWS, "more change"),
+      most: isBrief ? OPEN_ROWS : undefined,
+    },
   ];
 }
 
-/** For a preview: what each root needs, in the order that the review gives. */
-export function workTable({ roots, changes, findings }: Review): Section {
-  const changesByRoot = groupBy(changes, (change) => change.root);
-  const work = workByRoot(findings);
-  const items = roots.flatMap(({ path }) => {
-    const [change] = changesByRoot.get(path) ?? [];
-    if (!change) return [];
-    const amounts = tally(work.get(path) ?? [], ["error", "warning"]);
-    return [tableRow([codeSpan(path), movement([change]), RISK_LABEL[change.risk], amounts || "none found"])];
-  });
+/** For a preview: what each root needs. */
+export function workTable(review: Review): MarkdownSection {
+  const items = workOfRoots(review).map(({ path, change, work }) =>
+    tableRow([codeSpan(path), movement([change]), RISK_LABEL[change.risk], work]),
+  );
   return { lead: tableHead(["Root", "Change", "Risk", "Work"]), items: items.length > 1 ? items : [] };
 }
 
@@ -45,7 +71,7 @@ function tableHead(cells: string[]): string {
   return `${tableRow(cells)}\n|${"---|".repeat(cells.length)}`;
 }
 
-function upgradeRow(upgrade: Upgrade): string {
+function upgradeRow(upgrade: Row): string {
   const [worst] = upgrade;
   const roots = unique(upgrade.map((change) => change.root));
   const alike = unique(upgrade.filter((change) => change.why === worst.why).map((change) => change.root));
@@ -55,11 +81,17 @@ function upgradeRow(upgrade: Upgrade): string {
     movement(upgrade),
     RISK_LABEL[worst.risk],
     codeSpan(worst.root) + (roots.length > 1 ? ` and ${roots.length - 1} more` : ""),
-    prose(worst.why) + (worst.why && alike.length < roots.length ? ` (in ${where})` : ""),
+    prose(worst.why).replace(/(not|partly) checked(?=:)/, "**$&**") +
+      (worst.why && alike.length < roots.length ? ` (in ${where})` : ""),
   ]);
 }
 
-function nameOf({ subject, address }: Change): string {
+/** A module goes by its source, without what every git address repeats. */
+function nameOf({ subject, address, source }: Change): string {
+  if (source)
+    return source
+      .replace(/^(git::)?((https|ssh|tfr):\/\/\/?)?(git@)?(github\.com[:/])?/, "")
+      .replace(/\.git(?=$|\/\/)/, "");
   return subject === "root" ? "root" : shortName(address);
 }
 
@@ -68,10 +100,10 @@ function target({ to, toConstraint }: Change): string {
 }
 
 function version(exact: string | null, range: string | undefined): string {
-  return exact ? prose(exact) : codeSpan(range ?? "");
+  return exact ? prose(exact.replace(/^([\da-f]{7})[\da-f]{33,}$/, "$1")) : codeSpan(range ?? "");
 }
 
-function movement(upgrade: Upgrade): string {
+function movement(upgrade: Row): string {
   const [change] = upgrade;
   const origins = (show: (change: Change) => string): string => listOf(unique(upgrade.map(show)).filter(Boolean), 2);
   const from = origins((each) => version(each.from, each.fromConstraint));

@@ -1,7 +1,9 @@
+import { unique } from "../../common/collections.js";
 import { parentOf } from "../../common/paths.js";
+import { relockAdvice } from "../../common/relock.js";
 import type { Finding, Location } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
-import { belowTitle, groupAlike } from "../alike.js";
+import { belowTitle } from "../alike.js";
 import { codeSpan, link, prose } from "./inline.js";
 
 export type LinkTo = (location: Location) => string | undefined;
@@ -12,29 +14,35 @@ export function place(location: Location, linkTo: LinkTo | undefined): string {
   return link(codeSpan(`${location.file}:${location.line}`), linkTo?.(location));
 }
 
-/** A paragraph: what is wrong and where, why it matters, and what to do. */
-export function findingInFull(finding: Finding, linkTo: LinkTo | undefined, repeats: Finding[] = []): string {
-  const related = finding.related.slice(0, MAX_RELATED).map((each) => `${prose(each.label)}: ${place(each, linkTo)}`);
-  const roots = reach(finding);
-  const elsewhere = listOf(repeats.map((each) => place(each, linkTo)));
-  const details = [codeSpan(finding.rule), roots, ...related, elsewhere && `the same at ${elsewhere}`].filter(Boolean);
+/** A paragraph: what is wrong and where, why it matters, and what to do. `repeats` have the same cause and remedy. */
+export function findingInFull([finding, ...repeats]: [Finding, ...Finding[]], linkTo: LinkTo | undefined): string {
+  const roots = unique([finding, ...repeats].flatMap((each) => each.roots));
+  const related = finding.related
+    .slice(0, repeats.length ? 0 : MAX_RELATED)
+    .map((each) => `${prose(each.label)}: ${place(each, linkTo)}`);
+  const elsewhere = listOf(unique(repeats.map((each) => place(each, linkTo))), 2);
+  const details = [
+    codeSpan(finding.rule),
+    reach({ ...finding, roots }),
+    ...related,
+    elsewhere && `likewise at ${elsewhere}`,
+  ].filter(Boolean);
+  const isSameTitle = repeats.every(({ title }) => title === finding.title);
+  const { relock, remedy } = finding;
   return [
-    `**${prose(finding.title)}** (${place(finding, linkTo)})`,
+    `**${prose(finding.title)}**${isSameTitle ? "" : `, and ${repeats.length} more like it`} (${place(finding, linkTo)})`,
     prose(belowTitle(finding)),
-    prose(finding.remedy),
+    // One command mends the locks of all these roots.
+    prose(relock ? remedy.replace(relockAdvice(finding.roots, relock), () => relockAdvice(roots, relock)) : remedy),
     `<sub>${details.join(" · ")}</sub>`,
   ]
     .filter(Boolean)
     .join("  \n");
 }
 
-export function findingsOnce(findings: Finding[], linkTo: LinkTo | undefined): string[] {
-  return groupAlike(findings).map(([first, ...repeats]) => findingInFull(first, linkTo, repeats));
-}
-
 /** A list item, for a finding that asks nothing of this change. */
-export function findingInBrief(finding: Finding, linkTo: LinkTo | undefined): string {
-  const advice = finding.status === "existing" ? finding.remedy : finding.reason;
+export function findingInBrief(finding: Finding, linkTo: LinkTo | undefined, withRemedy: boolean): string {
+  const advice = finding.reason ?? (withRemedy && finding.remedy);
   const line = `- ${prose(finding.title)} (${place(finding, linkTo)}, ${codeSpan(finding.rule)})`;
   return advice ? `${line}: ${prose(advice)}` : line;
 }

@@ -2,22 +2,24 @@ import type { ReleaseNotes } from "../../common/result.js";
 import { count } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
 import { changelogEntry, link, prose } from "./inline.js";
-import type { Section } from "./layout.js";
+import type { MarkdownSection } from "./layout.js";
 
-const MAX_ENTRIES = 20;
+const MAX_ENTRIES = { brief: 3, full: 20 };
+const MAX_BRIEF_UPGRADES = 3;
 
-export function notesSection(notes: ReleaseNotes[]): Section {
+export function notesSection(notes: ReleaseNotes[], isBrief: boolean): MarkdownSection {
   const useful = notes.filter((each) => each.entries.length || each.advisories.length || each.upgradeGuide);
   const advisories = useful.flatMap((each) => each.advisories).length;
   const titles = [
     useful.some((each) => each.entries.length) ? "Release notes that mention what you use" : "Release notes",
     ...(advisories ? [count(advisories, "advisory", "advisories")] : []),
   ];
-  return { fold: titles.join(", and "), items: useful.map(notesOfUpgrade), spaced: true };
+  const items = useful.map((each) => notesOfUpgrade(each, isBrief ? MAX_ENTRIES.brief : MAX_ENTRIES.full));
+  return { fold: titles.join(", and "), items, spaced: true, most: isBrief ? MAX_BRIEF_UPGRADES : undefined };
 }
 
-function notesOfUpgrade(notes: ReleaseNotes): string {
-  const entries = notes.entries.slice(0, MAX_ENTRIES);
+function notesOfUpgrade(notes: ReleaseNotes, most: number): string {
+  const entries = notes.entries.slice(0, most);
   const heading = [
     `**${prose(`${shortName(notes.provider)} ${notes.from && `${notes.from} → `}${notes.to}`)}**`,
     ...(notes.url ? [link("changelog", notes.url)] : []),

@@ -3,7 +3,7 @@ import type { Change, Review } from "../../common/result.js";
 import { inert, listOf } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
 import { riskiestFirst } from "../priority.js";
-import { tally, workByRoot } from "../tally.js";
+import { workOfRoots } from "../tally.js";
 import { type Colours, item } from "./style.js";
 
 const TONES = { high: "red", medium: "yellow", low: "green" } as const;
@@ -17,9 +17,8 @@ export function changeLines(changes: Change[], paint: Colours): string[] {
   });
 }
 
-export function workLines({ roots, findings }: Review): string[] {
-  const work = workByRoot(findings);
-  return roots.map(({ path }) => item(`${path}: ${tally(work.get(path) ?? []) || "nothing found"}`));
+export function workLines(review: Review): string[] {
+  return workOfRoots(review).map(({ path, work }) => item(`${path}: ${work}`));
 }
 
 function describeChange(change: Change): string {

@@ -1,30 +1,41 @@
-import type { Engine } from "../../common/result.js";
+import { pathWord, shellLine } from "../../common/shell.js";
 import { code } from "../../common/wording.js";
 import type { Configuration } from "../../terraform/configuration.js";
+import { isStack } from "../../terraform/module.js";
+import type { Hit } from "../rule.js";
 
-export function binaryOf(engine: Engine): string {
-  return engine === "opentofu" ? "tofu" : "terraform";
+/** The words that run the root's own tool in it, from the top of the repository. */
+function commandIn({ path, engine, unit }: Configuration, args: string[]): string[] {
+  if (unit) return ["terragrunt", "run", ...(path === "." ? [] : ["--working-dir", pathWord(path)]), "--", ...args];
+  return [engine === "opentofu" ? "tofu" : "terraform", ...(path === "." ? [] : [`-chdir=${pathWord(path)}`]), ...args];
 }
 
-/** A shell command that runs the root's own tool in it, from the top of the repository. */
-function commandIn({ path, engine, unit }: Configuration, args: string): string {
-  const directory = /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-  if (unit) return `terragrunt run ${path === "." ? "" : `--working-dir ${directory} `}-- ${args}`;
-  return `${binaryOf(engine)} ${path === "." ? "" : `-chdir=${directory} `}${args}`;
+export function run(root: Configuration, ...args: string[]): string {
+  return code(shellLine(commandIn(root, args)));
 }
 
-export function run(root: Configuration, args: string): string {
-  return code(commandIn(root, args));
-}
-
-/** The commands that write a root's lock. `providers lock` fails until modules are installed. */
-export function lockCommand(root: Configuration, platforms: string[]): string {
-  const lock = commandIn(root, ["providers lock", ...platforms.map((platform) => `-platform=${platform}`)].join(" "));
+/** The engine's own commands that write a root's lock. `providers lock` fails until modules are installed. */
+function lockCommand(root: Configuration, platforms: string[]): string {
+  const flags = platforms.map((platform) => `-platform=${platform}`);
+  if (isStack(root.module)) return run(root, "stacks", "providers-lock", ...flags);
   const hasModules = root.modules.length > 1 || root.remoteCalls.length > 0;
-  return hasModules && !root.unit ? `${commandIn(root, "get")} && ${lock}` : lock;
+  const lock = commandIn(root, ["providers", "lock", ...flags]);
+  return code(hasModules && !root.unit ? shellLine(commandIn(root, ["get"]), lock) : shellLine(lock));
 }
 
-/** For advice on platforms where the policy names none. */
-export function platformsOr(platforms: string[]): string[] {
-  return platforms.length ? platforms : ["linux_amd64", "darwin_arm64"];
+/**
+ * The remedy for a lock that our own command mends, with the engine's as the alternative. `first` is what to do before
+ * that one. Where `isShort`, the lock lacks platforms, so some are named even if the policy has none.
+ */
+export function relock(
+  root: Configuration,
+  listed: string[],
+  first = "",
+  isShort = false,
+): Pick<Hit, "relock" | "remedy"> {
+  const chosen = isShort && !listed.length ? ["linux_amd64", "darwin_arm64"] : [];
+  return {
+    relock: chosen.flatMap((platform) => ["--platform", platform]),
+    remedy: `Or ${first}run ${lockCommand(root, [...listed, ...chosen])}.`,
+  };
 }

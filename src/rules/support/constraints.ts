@@ -1,11 +1,12 @@
 // What `constraint-missing` and `constraint-loose` share.
+import { isFullyRead } from "../../terraform/configuration.js";
 import type { Severity } from "../../common/result.js";
 import { formatConstraint, parseConstraint, type Term } from "../../terraform/constraint.js";
 import type { ProviderNeed } from "../../terraform/providers.js";
-import { admits, highest, lowest, satisfies } from "../../terraform/range.js";
+import { admits, highest, lowest, newestAdmitted, satisfies } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
 import type { Version } from "../../terraform/version.js";
-import type { Standards } from "../rule.js";
+import type { Context, Standards } from "../rule.js";
 import { usableLock } from "./roots.js";
 
 /** The providers whose constraints are all in sight. */
@@ -24,9 +25,10 @@ export function severityFor({ lock, hasUnreadLock }: Root, { address }: Provider
   return hasUnreadLock || lock?.entries.has(address) || lock?.problems.length ? "warning" : "error";
 }
 
-/** The locked version, where capping at it is sure to work. */
-export function versionToKeep(root: Root, need: ProviderNeed): Version | undefined {
-  const version = usableLock(root)?.entries.get(need.address)?.version;
+/** The version that runs today, where capping at it is sure to work: the locked one, else the newest that is admitted. */
+export function versionToKeep(root: Root, need: ProviderNeed, { evidence }: Context): Version | undefined {
+  const published = (!root.lock && isFullyRead(root) && evidence.published.get(need.address)) || [];
+  const version = usableLock(root)?.entries.get(need.address)?.version ?? newestAdmitted(need.terms, published);
   return version && admits(need.terms, version) ? version : undefined;
 }
 

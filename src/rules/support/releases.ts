@@ -1,3 +1,5 @@
+import { shellLine } from "../../common/shell.js";
+import { shortName } from "../../terraform/provider-address.js";
 import { unique } from "../../common/collections.js";
 import { code } from "../../common/wording.js";
 import { affectsType, type KnownBadEntry, knownBadOf } from "../../evidence/known-bad/lookup.js";
@@ -7,7 +9,6 @@ import { addressOf } from "../../terraform/module.js";
 import { admits, pinOf } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
 import { parseVersion } from "../../terraform/version.js";
-import { binaryOf } from "./commands.js";
 import { nameOfProvider } from "./providers.js";
 
 interface Exposure {
@@ -56,11 +57,9 @@ function typesIn({ modules }: Root): string[] {
 }
 
 /** It names no directory, since roots that share a module share the finding. */
-export function upgradeAdvice({ engine, lock }: Root, version: string): string {
-  const init = code(`${binaryOf(engine)} init -upgrade`);
-  return lock
-    ? `Move to ${version}: have the constraint admit it, run ${init} and commit the lock.`
-    : `Pin ${version} instead.`;
+export function upgradeAdvice({ lock }: Root, provider: string, version: string): string {
+  const command = code(shellLine(["tflockguard", "upgrade", shortName(provider), version]));
+  return `${lock ? "Move to" : "Pin"} ${version} instead, as ${command} does.`;
 }
 
 export function withSource(remedy: string, url: string | undefined): string {

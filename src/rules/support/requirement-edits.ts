@@ -5,13 +5,16 @@ import { insertAfterLine, insertIntoBlock, isEditable, newlineOf, replaceRange }
 import { expressionOf } from "../../hcl/expression.js";
 import { blocksOf } from "../../hcl/syntax.js";
 import { isOverride } from "../../terraform/file-names.js";
-import { type Module, providerAddress } from "../../terraform/module.js";
+import { isStack, type Module, providerAddress } from "../../terraform/module.js";
 import { REGISTRIES } from "../../common/registries.js";
 import { shortName, typeOf } from "../../terraform/provider-address.js";
+import { isRemote } from "../../terraform/remote-call.js";
 import type { ConstraintText, Requirement } from "../../terraform/requirement.js";
 
 export function rewriteConstraint({ source, value }: ConstraintText, constraint: string): Edit[] {
-  return source.origin ? [] : [replaceRange(source, value.start, value.end, JSON.stringify(constraint))];
+  return source.origin || isRemote({ source })
+    ? []
+    : [replaceRange(source, value.start, value.end, JSON.stringify(constraint))];
 }
 
 /** Sets the version of the module's entry for a provider, and adds the entry if there is none. */
@@ -21,7 +24,7 @@ export function requireVersion(module: Module, address: string, constraint: stri
   if (requirement) return addVersion(requirement, constraint);
   const name = typeOf(address);
   const isTaken = (module.uses.has(name) || module.requirements.has(name)) && providerAddress(module, name) !== address;
-  if (isTaken) return [];
+  if (isTaken || isStack(module)) return [];
   const source = address.startsWith(`${REGISTRIES[module.engine]}/`) ? shortName(address) : address;
   return addEntry(module, [`${name} = {`, `  source  = "${source}"`, `  version = "${constraint}"`, "}"]);
 }
@@ -38,7 +41,8 @@ function addVersion({ attribute }: Requirement, constraint: string): Edit[] {
       : [replaceRange(source, object.start, object.end, `{ ${version} }`)];
   const { end } = first.value;
   const isOnItsOwnLine =
-    source.lineAt(object.start) < source.lineAt(first.key.start) && source.lineAt(end) < source.lineAt(object.end - 1);
+    source.lineAt(object.start) < source.lineAt(first.key.start) &&
+    source.lineAt(end) < source.lineAt(object.entries[1]?.key.start ?? object.end - 1);
   return [isOnItsOwnLine ? insertAfterLine(source, end, [version]) : replaceRange(source, end, end, `, ${version}`)];
 }
 

@@ -70,12 +70,15 @@ test("an upgrade in 300 roots is one row, and costs four API calls", async ({ gi
   expect(github.requests).toHaveLength(4);
 });
 
-test("a report too long for a comment is cut, and whole in the job summary", async ({ github, run }) => {
+test("one cause in many roots is one paragraph in the comment, and whole in the job summary", async ({
+  github,
+  run,
+}) => {
   github.push("feature", many(400, unlockedRoot));
   const step = await run();
   expect(step.warnings).toEqual([]);
   expect(github.comments[0]!.body).toContain("400 problems block");
-  expect(github.comments[0]!.body).toMatch(/\d+ more entries did not fit here\. The job summary/);
+  expect(github.comments[0]!.body).toMatch(/and 399 more like it.*\n.*\nRun `tflockguard lock live`/);
   expect(step.summary.match(/`lock-missing`/g)).toHaveLength(400);
 });
 

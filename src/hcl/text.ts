@@ -1,6 +1,5 @@
 // Configuration as text that can be compared between the two sides.
-import type { Attribute, Body } from "../../hcl/syntax.js";
-import { addressOf } from "../../terraform/module.js";
+import type { Attribute, Body } from "./syntax.js";
 
 export function textOfAttribute(attribute: Attribute | undefined): string | undefined {
   return attribute?.source.text.slice(attribute.valueStart, attribute.end).replace(/\s+/g, " ").trim();
@@ -10,5 +9,8 @@ export function textOfAttribute(attribute: Attribute | undefined): string | unde
 export function textOfBody(body: Body | undefined): string | undefined {
   if (!body) return undefined;
   const attributes = body.attributes.map((attribute) => `${attribute.name}=${textOfAttribute(attribute)}`).sort();
-  return [...attributes, ...body.blocks.map((block) => `${addressOf(block)}{${textOfBody(block)}}`)].join("\n");
+  return [
+    ...attributes,
+    ...body.blocks.map((block) => `${[block.type, ...block.labels].join(".")}{${textOfBody(block)}}`),
+  ].join("\n");
 }

@@ -1,0 +1,15 @@
+import { ancestry, isWithin } from "./paths.js";
+import { pathWord, shellLine } from "./shell.js";
+import { code } from "./wording.js";
+
+/** The one command that mends the locks of all these roots. */
+export function relockCommand(roots: readonly string[], flags: readonly string[] = []): string {
+  // The directory that a Terragrunt stack generates is not there to be named.
+  const start = (roots[0] ?? ".").replace(/(^|\/)\.terragrunt-stack\/.*/s, "") || ".";
+  const directory = ancestry(start).find((above) => roots.every((root) => isWithin(root, above))) ?? ".";
+  return shellLine(["tflockguard", "lock", pathWord(directory), ...flags]);
+}
+
+export function relockAdvice(roots: readonly string[], flags: readonly string[]): string {
+  return `Run ${code(relockCommand(roots, flags))} and commit the ${roots.length > 1 ? "locks" : "lock"}.`;
+}

@@ -1,0 +1,145 @@
+// Modules in git repositories: which commit a ref means, and that commit's files, fetched once.
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import pLimit from "p-limit";
+import { cached } from "../common/collections.js";
+import { attempt, RequestFailure } from "../net/failure.js";
+import type { Run } from "../net/run.js";
+import { isCommitId, versionInRef } from "../terraform/module-source.js";
+import type { Mount } from "../terraform/remote-call.js";
+import { BlobStore } from "../tree/blobs.js";
+import { git, records } from "../tree/git.js";
+import { kindOfMode } from "../tree/source.js";
+import { SUBMODULE_ENV } from "../tree/submodules.js";
+import type { Tree } from "../tree/tree.js";
+import { type GitAddress, packageName } from "./address.js";
+import { type Contents, ContentsBuilder, MAX_PACKAGE_BYTES, tooLarge, treeOf } from "./contents.js";
+import { noSuchRef, RemoteGit } from "./remote-git.js";
+
+const CONCURRENCY = 8;
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
+
+/** Commit ids by full ref name. */
+type Refs = Map<string, string>;
+
+export class GitPackages {
+  private readonly remote: RemoteGit;
+  private readonly limit = pLimit(CONCURRENCY);
+  private readonly listings = new Map<string, Promise<Refs>>();
+  private readonly trees = new Map<string, Promise<Tree>>();
+
+  constructor(private readonly run: Run) {
+    this.remote = new RemoteGit(run);
+  }
+
+  /** `needsTag`: also find out which tag a commit has. */
+  async open(address: GitAddress, needsTag: boolean): Promise<Pick<Mount, "tree" | "version" | "ref">> {
+    const { ref = "HEAD" } = address;
+    if (ref.length >= 40 && isCommitId(ref)) {
+      const [tree, refs] = await Promise.all([this.treeAt(address, ref), needsTag && attempt(this.refsOf(address))]);
+      return { tree, ref: "commit", version: (refs instanceof Map && tagOf(ref, refs)) || ref.slice(0, 7) };
+    }
+    const refs = await this.refsOf(address);
+    const name = [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`].find((full) => refs.has(full));
+    if (name) {
+      const kind = name.startsWith("refs/tags/") ? "tag" : "branch";
+      return { tree: await this.treeAt(address, refs.get(name) ?? "", name), ref: kind, version: ref };
+    }
+    if (!isCommitId(ref)) throw noSuchRef(address);
+    const commit = [...refs.values()].find((id) => id.startsWith(ref)) ?? ref;
+    return { tree: await this.treeAt(address, commit), ref: "commit", version: tagOf(commit, refs) ?? ref };
+  }
+
+  async tags(address: GitAddress): Promise<string[]> {
+    return tagsIn(await this.refsOf(address)).map(([tag]) => tag);
+  }
+
+  /** Online a ref may have moved, so the stored listing serves offline runs alone. */
+  private refsOf(address: GitAddress): Promise<Refs> {
+    const { cache, options } = this.run;
+    const key = `${address.ref ? "refs" : "all refs"} ${nameOf(address)}`;
+    return cached(this.listings, key, async () => {
+      const stored = options.offline && (await cache.read<[string, string][]>("modules", key));
+      if (stored) return new Map(stored);
+      // Without --heads and --tags the host would list every pull request too, and with them it leaves out HEAD.
+      const only = address.ref ? ["--heads", "--tags"] : [];
+      const listing = await this.limit(() => this.remote.call(address, ["ls-remote", ...only], []));
+      // The line of an annotated tag's commit follows the tag's own, and replaces it.
+      const lines = listing.matchAll(/^(\w+)\t(HEAD|refs\/(?:heads|tags)\/.+?)(?:\^\{\})?$/gm);
+      const refs = new Map(Array.from(lines, ([, id = "", name = ""]) => [name, id]));
+      await cache.write("modules", key, [...refs]);
+      return refs;
+    });
+  }
+
+  private treeAt(address: GitAddress, commit: string, ref = commit): Promise<Tree> {
+    const key = `files ${nameOf(address)} ${commit}`;
+    return cached(this.trees, key, async () => {
+      let contents = await this.run.cache.read<Contents>("modules", key);
+      if (!contents) {
+        contents = await this.limit(() => this.download(address, commit, ref));
+        await this.run.cache.write("modules", key, contents);
+      }
+      return treeOf(contents);
+    });
+  }
+
+  private async download(address: GitAddress, commit: string, ref: string): Promise<Contents> {
+    this.remote.checkAllowed(address);
+    this.run.progress(`Fetching ${nameOf(address)} ${ref.replace(/^refs\/\w+\/|(?<=^\w{7})\w{33,}$/, "")}`);
+    const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-module-"));
+    const overflow = new AbortController();
+    const watch = setInterval(() => {
+      if (bytesIn(`${directory}/objects/pack`) > MAX_PACKAGE_BYTES) overflow.abort(tooLarge("is larger than 256 MB"));
+    }, 250);
+    try {
+      await git(directory, ["init", "--quiet", "--bare", "--template="], { env: SUBMODULE_ENV });
+      const into = { directory, overflow: overflow.signal };
+      // No host serves a commit by a short id, so that takes the history of every branch.
+      if (commit.length < 40) await this.remote.call(address, FETCH, ["+refs/heads/*:refs/heads/*"], into);
+      else await this.remote.call(address, [...FETCH, "--depth=1"], [ref], into);
+      return await readCommit(directory, commit).catch((error: unknown) => {
+        throw error instanceof RequestFailure ? error : noSuchRef(address);
+      });
+    } finally {
+      clearInterval(watch);
+      rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+}
+
+async function readCommit(directory: string, commit: string): Promise<Contents> {
+  const options = { env: SUBMODULE_ENV };
+  const listing = records(await git(directory, ["ls-tree", "-r", "-z", "--long", commit], options));
+  const builder = new ContentsBuilder();
+  const wanted = listing.flatMap((record) => {
+    const [, mode = "", id = "", size, file = ""] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(record) ?? [];
+    const kind = kindOfMode(mode);
+    return builder.wants(file, kind, Number(size) || 0) ? [{ file, kind, id }] : [];
+  });
+  const store = new BlobStore(directory, SUBMODULE_ENV);
+  await store.load(wanted.filter(({ kind }) => kind !== "submodule").map(({ id }) => id));
+  for (const { file, kind, id } of wanted)
+    builder.add(file, kind, kind === "submodule" ? "" : (store.text(id, file) ?? ""));
+  return builder.contents;
+}
+
+function nameOf(address: GitAddress): string {
+  return packageName(address).toLowerCase();
+}
+
+function tagsIn(refs: Refs): [tag: string, commit: string][] {
+  return [...refs].filter(([name]) => name.startsWith("refs/tags/")).map(([name, id]) => [name.slice(10), id]);
+}
+
+/** Of `v1`, `v1.2` and `v1.2.3` on one commit, the longest says most. */
+function tagOf(commit: string, refs: Refs): string | undefined {
+  const tags = tagsIn(refs).flatMap(([tag, id]) => (id === commit && versionInRef(tag) ? tag : []));
+  return tags.sort((a, b) => b.length - a.length)[0];
+}
+
+function bytesIn(directory: string): number {
+  const sizeOf = (name: string): number => statSync(`${directory}/${name}`, { throwIfNoEntry: false })?.size ?? 0;
+  return existsSync(directory) ? readdirSync(directory).reduce((sum, name) => sum + sizeOf(name), 0) : 0;
+}
