@@ -34,7 +34,10 @@ export class EngineHints {
   static async open(tree: Tree): Promise<EngineHints> {
     const text = ATLANTIS_FILES.map((name) => tree.text(name)).find(Boolean);
     const isTelling = text?.includes("terraform_distribution");
-    return new EngineHints(tree, text && isTelling ? (await import("./atlantis.js")).distributionsIn(text) : new Map());
+    return new EngineHints(
+      tree,
+      text && isTelling ? (await import("./atlantis.js")).distributionsIn(text) : new Map<string, Engine>(),
+    );
   }
 
   /** The engine with which Atlantis runs a directory, where its settings name one. */
