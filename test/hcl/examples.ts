@@ -24,6 +24,7 @@ export const EXAMPLES = table(String.raw`
 1 + 2 * 3 - 8 / 4 - 1 → 4
 -7 % 3 + "1.5" → 0.5
 1 < 2 == true && !false || false → true
+true && tobool(null) → unknown
 0.1 → 0.1
 0.1 + 0.2 → unknown
 1 / 3 → unknown

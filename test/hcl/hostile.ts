@@ -8,7 +8,10 @@ export const HOSTILE = {
   "a string that doubles": ["local.l60", big("ab", 60)],
   "a list that doubles": ["length(local.l60)", chain(60, "[1]", "concat(@, @)")],
   "a tree that doubles": ["local.l60 == local.l60", chain(60, "1", "[@, @]")],
-  "a type that doubles": ["local.l60", chain(60, "1", "slice(tolist([[@, @]]), 0, 0)")],
+  "a type that doubles": [
+    `[${Array.from({ length: 60 }, (_, i) => `local.l${i}`)}]`,
+    chain(60, "1", "slice(tolist([[@, @]]), 0, 0)"),
+  ],
   "a deep value": ["jsonencode(local.l110)", chain(110, "1", "[@]")],
   "a long chain of locals": ["local.l5000", chain(5000, "1", "@")],
   "a chain of deep locals": ["local.l50", chain(50, "1", `${"try(true ? ".repeat(90)}@${" : 1)".repeat(90)}`)],

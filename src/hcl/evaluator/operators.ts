@@ -113,7 +113,10 @@ export function binary(operator: BinaryOperator, a: Value, b: Value, at: Positio
     return blockedBy(obstacle([unknownIn(a) ?? a, unknownIn(b) ?? b]) ?? unknown(at), BOOL);
   }
   const isLogic = operator === "&&" || operator === "||";
-  const operands = [a, b].map((value) => operand(value, isLogic ? BOOL : NUMBER, at));
+  // In logic, a null is an error up to Terraform 1.11, and later may pass for false.
+  const operands = [a, b].map((value) =>
+    operand(isLogic && value.is === "null" ? unknown(at) : value, isLogic ? BOOL : NUMBER, at),
+  );
   const cause = obstacle(operands);
   if (isLogic) {
     // Since Terraform 1.12 an operand that decides the result hides an error in the other.
