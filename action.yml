@@ -30,12 +30,12 @@ inputs:
   plans:
     description: Plans from "terraform show -json", one ROOT=FILE on each line.
   probe:
-    description: Globs of providers whose binaries may be downloaded and run to learn what an upgrade changes, one on each line.
+    description: Further providers whose binaries may be downloaded and run to learn what an upgrade changes, one glob on each line. hashicorp/* is probed by default, and "none" switches probing off.
   offline:
-    description: Make no request to any registry or changelog host.
+    description: Ask no registry, module host, changelog or issue tracker, and download no provider. The commits and the comment still go through GitHub.
     default: "false"
   registry-hosts:
-    description: Private registry hosts that may be contacted, one on each line.
+    description: Private registries, and git hosts of modules, that may be contacted, one on each line.
   accept-label:
     description: Label that accepts the upgrades in a pull request. An empty value turns this off.
     default: tflockguard-accept
@@ -44,7 +44,9 @@ outputs:
   verdict:
     description: pass or fail.
   risk:
-    description: none, low, medium or high.
+    description: none, low, medium or high. Low means that every change was examined and nothing was found.
+  coverage:
+    description: How much of the effect of the version changes was examined (full, partial or none).
   errors:
     description: Number of errors that are new, worsened or blocking.
   warnings:

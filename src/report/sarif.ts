@@ -39,6 +39,7 @@ export function renderSarif(review: Review): string {
     properties: {
       verdict: review.verdict,
       risk: review.risk,
+      coverage: review.coverage,
       suppressedResults: results.filter(({ suppressions }) => suppressions?.length),
     },
   };

@@ -35,6 +35,7 @@ export function setOutputs(runner: Runner, review: Review, mishaps: Mishaps): vo
 
   runner.setOutput("verdict", review.verdict);
   runner.setOutput("risk", review.risk);
+  runner.setOutput("coverage", review.coverage);
   runner.setOutput("errors", tally("error"));
   runner.setOutput("warnings", tally("warning"));
   runner.setOutput("changes", JSON.stringify(kept));

@@ -15,6 +15,8 @@ test("every output is set", async ({ github, runBuilt: run }) => {
   expect(JSON.parse(outputs["affected-roots"]!)).toEqual(["live/app", "live/new"]);
   const report = JSON.parse(readFileSync(outputs["report-file"]!, "utf8"));
   expect(JSON.parse(outputs.changes!)).toEqual(report.changes);
+  // Nothing is known of the upgraded provider, and the new root moves no version.
+  expect([outputs.coverage, report.coverage]).toEqual(["partial", "partial"]);
   expect(report.changes).toContainEqual(expect.objectContaining({ root: "live/app", kind: "major", to: "2.0.0" }));
 });
 
@@ -93,7 +95,8 @@ describe("annotations", () => {
     expect(step.annotations).toHaveLength(20);
     expect(step.warnings).toHaveLength(1);
     expect(step.log).toContain("5 findings got no annotation");
-    expect(step.summary.match(/`(lock-missing|constraint-loose)`/g)).toHaveLength(24);
+    expect(step.summary.match(/`lock-missing`/g)).toHaveLength(12);
+    expect(step.summary).toContain("`constraint-loose` · in 12 roots");
   });
 
   test("go to different findings before one that many roots repeat", async ({ github, run }) => {

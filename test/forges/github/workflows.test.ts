@@ -27,12 +27,13 @@ function workflowsIn(page: string): { name: string; text: string }[] {
   marked.walkTokens(marked.lexer(read(page)), (token) => {
     if (token.type === "code" && /^ya?ml/.test(token.lang ?? "")) examples.push(token.text);
   });
-  const job = "on: pull_request\njobs:\n  example:\n    runs-on: ubuntu-latest\n    steps:\n";
+  const events = "on: { pull_request: { types: [opened, labeled] }, merge_group: null }\n";
+  const job = events + "jobs:\n  example:\n    runs-on: ubuntu-latest\n    steps:\n";
   return examples
     .filter((text) => /^jobs:|^\s*(- )?uses:/m.test(text))
     .map((text) => {
       if (!/^jobs:/m.test(text)) return job + text.replace(/^/gm, "      ");
-      return /^on:/m.test(text) ? text : `on: pull_request\n${text}`;
+      return /^on:/m.test(text) ? text : events + text;
     })
     .map((text, index) => ({ name: `${page}, workflow ${index + 1}`, text }));
 }
@@ -58,6 +59,14 @@ describe.for(workflows)("$name", ({ text }) => {
     expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(inputs));
     expect(Object.keys(action.outputs)).toEqual(expect.arrayContaining(outputs));
   });
+});
+
+it("every documented workflow for pull requests runs for the accept label and in a merge queue", () => {
+  const documented = workflows.filter(({ name, text }) => name.includes(".md") && text.includes("/tflockguard@"));
+  const events = documented.map(({ text }) => parse(text).on).filter((on) => on === "pull_request" || on.pull_request);
+  expect(events.length).toBeGreaterThan(1);
+  for (const on of events)
+    expect([on.pull_request?.types?.includes("labeled"), "merge_group" in Object(on)]).toEqual([true, true]);
 });
 
 it("the manual has a row for every input and output", () => {
