@@ -6,14 +6,14 @@ import pLimit from "p-limit";
 import { cached } from "../common/collections.js";
 import { attempt, RequestFailure } from "../net/failure.js";
 import type { Run } from "../net/run.js";
-import { isCommitId, versionInRef } from "../terraform/module-source.js";
+import { isCommitId, tagFamily, versionInRef } from "../terraform/module-source.js";
 import type { Mount } from "../terraform/remote-call.js";
 import { BlobStore } from "../tree/blobs.js";
 import { git, records } from "../tree/git.js";
 import { kindOfMode } from "../tree/source.js";
 import { SUBMODULE_ENV } from "../tree/submodules.js";
 import type { Tree } from "../tree/tree.js";
-import { type GitAddress, packageName } from "./address.js";
+import { type GitAddress, type ModuleAddress, packageName } from "./address.js";
 import { type Contents, ContentsBuilder, MAX_PACKAGE_BYTES, tooLarge, treeOf } from "./contents.js";
 import { noSuchRef, RemoteGit } from "./remote-git.js";
 
@@ -28,17 +28,23 @@ export class GitPackages {
   private readonly limit = pLimit(CONCURRENCY);
   private readonly listings = new Map<string, Promise<Refs>>();
   private readonly trees = new Map<string, Promise<Tree>>();
+  /** In seconds; 0 for a lightweight tag. */
+  private readonly dates = new Map<string, Promise<number>>();
 
   constructor(private readonly run: Run) {
     this.remote = new RemoteGit(run);
   }
 
   /** `needsTag`: also find out which tag a commit has. */
-  async open(address: GitAddress, needsTag: boolean): Promise<Pick<Mount, "tree" | "version" | "ref">> {
-    const { ref = "HEAD" } = address;
+  async open(address: GitAddress & ModuleAddress, needsTag: boolean): Promise<Pick<Mount, "tree" | "version" | "ref">> {
+    const { ref = "HEAD", subdirectory } = address;
     if (ref.length >= 40 && isCommitId(ref)) {
       const [tree, refs] = await Promise.all([this.treeAt(address, ref), needsTag && attempt(this.refsOf(address))]);
-      return { tree, ref: "commit", version: (refs instanceof Map && tagOf(ref, refs)) || ref.slice(0, 7) };
+      return {
+        tree,
+        ref: "commit",
+        version: (refs instanceof Map && tagOf(ref, refs, subdirectory)) || ref.slice(0, 7),
+      };
     }
     const refs = await this.refsOf(address);
     const name = [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`].find((full) => refs.has(full));
@@ -48,11 +54,33 @@ export class GitPackages {
     }
     if (!isCommitId(ref)) throw noSuchRef(address);
     const commit = [...refs.values()].find((id) => id.startsWith(ref)) ?? ref;
-    return { tree: await this.treeAt(address, commit), ref: "commit", version: tagOf(commit, refs) ?? ref };
+    return {
+      tree: await this.treeAt(address, commit),
+      ref: "commit",
+      version: tagOf(commit, refs, subdirectory) ?? ref,
+    };
   }
 
-  async tags(address: GitAddress): Promise<string[]> {
-    return tagsIn(await this.refsOf(address)).map(([tag]) => tag);
+  /** Commit ids by tag. */
+  async tags(address: GitAddress): Promise<Map<string, string>> {
+    return new Map(tagsIn(await this.refsOf(address)));
+  }
+
+  /** When an annotated tag was made. A lightweight one has no date of its own. */
+  async taggedAt(address: GitAddress, tag: string): Promise<Date | undefined> {
+    const ref = `refs/tags/${tag}`;
+    const commit = (await this.refsOf(address)).get(ref) ?? "";
+    const key = dateKey(address, commit, ref);
+    await this.treeAt(address, commit, ref);
+    const seconds = await cached(
+      this.dates,
+      key,
+      async () =>
+        (await this.run.cache.read<number>("modules", key)) ??
+        // The files came by another name, and so without this tag.
+        (await this.limit(() => this.download(address, commit, ref))).seconds,
+    );
+    return seconds ? new Date(seconds * 1000) : undefined;
   }
 
   /** Online a ref may have moved, so the stored listing serves offline runs alone. */
@@ -78,14 +106,18 @@ export class GitPackages {
     return cached(this.trees, key, async () => {
       let contents = await this.run.cache.read<Contents>("modules", key);
       if (!contents) {
-        contents = await this.limit(() => this.download(address, commit, ref));
+        ({ contents } = await this.limit(() => this.download(address, commit, ref)));
         await this.run.cache.write("modules", key, contents);
       }
       return treeOf(contents);
     });
   }
 
-  private async download(address: GitAddress, commit: string, ref: string): Promise<Contents> {
+  private async download(
+    address: GitAddress,
+    commit: string,
+    ref: string,
+  ): Promise<{ contents: Contents; seconds: number }> {
     this.remote.checkAllowed(address);
     this.run.progress(`Fetching ${nameOf(address)} ${ref.replace(/^refs\/\w+\/|(?<=^\w{7})\w{33,}$/, "")}`);
     const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-module-"));
@@ -99,9 +131,14 @@ export class GitPackages {
       // No host serves a commit by a short id, so that takes the history of every branch.
       if (commit.length < 40) await this.remote.call(address, FETCH, ["+refs/heads/*:refs/heads/*"], into);
       else await this.remote.call(address, [...FETCH, "--depth=1"], [ref], into);
-      return await readCommit(directory, commit).catch((error: unknown) => {
+      const contents = await readCommit(directory, commit).catch((error: unknown) => {
         throw error instanceof RequestFailure ? error : noSuchRef(address);
       });
+      if (!ref.startsWith("refs/tags/")) return { contents, seconds: 0 };
+      const seconds = await readTagDate(directory);
+      this.dates.set(dateKey(address, commit, ref), Promise.resolve(seconds));
+      await this.run.cache.write("modules", dateKey(address, commit, ref), seconds);
+      return { contents, seconds };
     } finally {
       clearInterval(watch);
       rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
@@ -125,6 +162,15 @@ async function readCommit(directory: string, commit: string): Promise<Contents> 
   return builder.contents;
 }
 
+async function readTagDate(directory: string): Promise<number> {
+  const object = await git(directory, ["cat-file", "-p", "FETCH_HEAD"], { env: SUBMODULE_ENV });
+  return Number(/^object .*\n(?:.+\n)*?tagger .* (\d+) [+-]\d+\n/.exec(object.toString())?.[1] ?? 0);
+}
+
+function dateKey(address: GitAddress, commit: string, ref: string): string {
+  return `date ${nameOf(address)} ${commit} ${ref}`;
+}
+
 function nameOf(address: GitAddress): string {
   return packageName(address).toLowerCase();
 }
@@ -133,10 +179,16 @@ function tagsIn(refs: Refs): [tag: string, commit: string][] {
   return [...refs].filter(([name]) => name.startsWith("refs/tags/")).map(([name, id]) => [name.slice(10), id]);
 }
 
-/** Of `v1`, `v1.2` and `v1.2.3` on one commit, the longest says most. */
-function tagOf(commit: string, refs: Refs): string | undefined {
-  const tags = tagsIn(refs).flatMap(([tag, id]) => (id === commit && versionInRef(tag) ? tag : []));
-  return tags.sort((a, b) => b.length - a.length)[0];
+/**
+ * Of `v1`, `v1.2` and `v1.2.3` on one commit, the longest says most. Where some tags are named after the module's
+ * directory, the others belong to other modules.
+ */
+function tagOf(commit: string, refs: Refs, subdirectory: string): string | undefined {
+  const name = path.posix.basename(path.posix.normalize(subdirectory));
+  const versioned = tagsIn(refs).filter(([tag]) => versionInRef(tag));
+  const own = versioned.filter(([tag]) => `/${tagFamily(tag).replace(/^[-_/@]+|[-_/@*]+$/g, "")}`.endsWith(`/${name}`));
+  const tags = (own.length ? own : versioned).flatMap(([tag, id]) => (id === commit ? tag : []));
+  return tags.sort((a, b) => tagFamily(a).length - tagFamily(b).length || b.length - a.length)[0];
 }
 
 function bytesIn(directory: string): number {

@@ -21,7 +21,7 @@ const MAX_PACKAGES = 2000;
 
 export class ModuleLibrary {
   private readonly registry: RegistryClient;
-  private readonly git: GitPackages;
+  readonly git: GitPackages;
   private readonly mounts = new Map<string, Promise<Mount>>();
   private readonly archives = new Map<string, Promise<Tree>>();
 
@@ -52,10 +52,10 @@ export class ModuleLibrary {
   async releases(call: RemoteCall, engine: Engine): Promise<string[]> {
     const address = this.addressOf(call, engine);
     if (address.kind === "archive") return [];
-    return address.kind === "git" ? this.git.tags(address) : moduleVersions(this.registry, address);
+    return address.kind === "git" ? [...(await this.git.tags(address)).keys()] : moduleVersions(this.registry, address);
   }
 
-  private addressOf({ source }: RemoteCall, engine: Engine): ModuleAddress {
+  addressOf({ source }: RemoteCall, engine: Engine): ModuleAddress {
     return parseAddress(source.text, engine, this.run.env.TG_TF_DEFAULT_REGISTRY_HOST || undefined);
   }
 

@@ -1,7 +1,8 @@
 import { REGISTRIES } from "../common/registries.js";
-import { baseUrl } from "../net/environment.js";
+import { baseUrl, type Environment } from "../net/environment.js";
 import { asList, asText, isObject, objectsIn, parseObject, required, textsIn } from "../net/json.js";
 import { DAY_MS, providerName, type RegistryClient } from "./client.js";
+import type { ModuleName } from "./modules.js";
 
 /** What a registry says of a version beyond the protocol. Each public registry has its own API for it. */
 export interface VersionDetails {
@@ -46,8 +47,7 @@ async function openTofuDetails(
   withGuides: boolean,
 ): Promise<VersionDetails> {
   const { namespace, type } = providerName(address);
-  const api = baseUrl(env, "TFLOCKGUARD_OPENTOFU_API_URL", "https://api.opentofu.org");
-  const provider = new URL(`registry/docs/providers/${namespace}/${type}/`.toLowerCase(), api);
+  const provider = openTofuDocs(env, `providers/${namespace}/${type}/`);
   const [details, guides] = await Promise.all([
     http.get({
       url: new URL("index.json", provider),
@@ -76,6 +76,33 @@ async function openTofuDetails(
       : [],
   ]);
   return { ...details, guides };
+}
+
+/** When a module's version was published. Undefined if the registry has not indexed it yet. */
+export function modulePublishedAt(
+  registry: RegistryClient,
+  { host, namespace, name, system }: ModuleName,
+  version: string,
+): Promise<Date | undefined> {
+  if (host !== REGISTRIES.opentofu) {
+    const parse = (text: string): Date => dateOf(parseObject(text).published_at);
+    return registry.ask(host, "modules.v1", [namespace, name, system, version], { parse, maxAgeMs: DAY_MS });
+  }
+  const bare = (text = ""): string => text.replace(/^v/, "");
+  return registry.run.http.get({
+    url: openTofuDocs(registry.run.env, `modules/${namespace}/${name}/${system}/index.json`),
+    parse: (text) => {
+      const listed = objectsIn(required(asList(parseObject(text).versions)));
+      const entry = listed.find(({ id }) => bare(asText(id)) === bare(version));
+      return entry && dateOf(entry.published);
+    },
+    isCurrent: (date) => date !== undefined,
+  });
+}
+
+function openTofuDocs(env: Environment, path: string): URL {
+  const api = baseUrl(env, "TFLOCKGUARD_OPENTOFU_API_URL", "https://api.opentofu.org");
+  return new URL(`registry/docs/${path}`.toLowerCase(), api);
 }
 
 function parseGuides(text: string): VersionDetails["guides"] {

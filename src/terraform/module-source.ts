@@ -55,21 +55,27 @@ export function looksFixed(revision: string): boolean {
   return /\d\.\d|(^|[^a-z\d])v\d|\d{4}[-_]?\d\d[-_]?\d\d/i.test(revision);
 }
 
+const VERSION_IN_REF = /(?<![a-z\d.])(?:v?\d+(?:\.\d+){1,2}|v\d+)(?:-(?:alpha|beta|rc|pre|dev)[\w.]*)?(?!\.?\d)/gi;
+
 /** The last version in a ref's name, as in `vpc-v1.2.0` or `v2.1.0-vpc`. */
 export function versionInRef(ref: string): Version | undefined {
-  const found = ref.match(/(?<![a-z\d.])(?:v?\d+(?:\.\d+){1,2}|v\d+)(?:-(?:alpha|beta|rc|pre|dev)[\w.]*)?(?!\.?\d)/gi);
-  return found ? parseVersion(found.at(-1)?.toLowerCase() ?? "") : undefined;
+  return parseVersion(ref.match(VERSION_IN_REF)?.at(-1)?.toLowerCase() ?? "");
+}
+
+/** What the tags of one module share: all but the version. Dates, such as `2024.01.05`, are a series of their own. */
+export function tagFamily(ref: string): string {
+  const name = ref.replace(/^(refs\/)?tags\//, "");
+  const last = [...name.matchAll(VERSION_IN_REF)].at(-1);
+  if (!last) return name;
+  return name.slice(0, last.index) + (/^v?\d{4}/.test(last[0]) ? "*" : "") + name.slice(last.index + last[0].length);
 }
 
 /** The stable releases after a version, ascending. In a repository of many modules, only tags named like `like` count. */
 export function laterReleases(names: string[], current: Version, like: string): { name: string; version: Version }[] {
-  const family = (name: string): string => name.replace(/v?\d+(\.\d+)*/g, "");
-  const wanted = isCommitId(like)
-    ? ""
-    : family(like.replace(/^(refs\/)?tags\//, "").replace(`-${current.prerelease}`, ""));
+  const wanted = isCommitId(like) ? "" : tagFamily(like);
   return names
     .flatMap((name) => {
-      const version = family(name) === wanted ? versionInRef(name) : undefined;
+      const version = tagFamily(name) === wanted ? versionInRef(name) : undefined;
       return version && !version.prerelease && compareVersions(version, current) > 0 ? { name, version } : [];
     })
     .sort((a, b) => compareVersions(a.version, b.version) || a.name.length - b.name.length);
