@@ -2,6 +2,7 @@ export const HELP = `tflockguard checks Terraform and OpenTofu for missing locks
 
 Usage:
   tflockguard [check] [PATH]                   audit a directory, or with --base review a change
+  tflockguard outdated [PATH]                  list what is behind, and what stands in the way
   tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root
   tflockguard fix [PATH] [--dry-run]           apply the safe fixes, or print them as a diff
   tflockguard history [PATH]                   show which provider versions each root had, and when
@@ -21,6 +22,10 @@ Flags of check and preview (fix takes those marked *):
   --probe GLOB            * allow downloading and running these providers; may be repeated
   --plan ROOT=FILE          the output of "terraform show -json" for a root; may be repeated
   --registry-host HOST    * allow requests to a private registry; may be repeated
+
+Flags of outdated:
+  --format FORMAT           text (default), markdown or json
+  --config, --root, --engine, --offline, --probe and --registry-host as for check
 
 Flags of gitlab: those of check, except --base, --head, --staged and --format, and
   --comment WHEN            when to start the note: auto (default), always or never

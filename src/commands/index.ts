@@ -12,6 +12,7 @@ import { CHECK_FLAGS } from "./request.js";
 const COMMANDS = new Map<string, Command>([
   ["check", check],
   ["preview", preview],
+  ["outdated", async (...args) => (await import("./outdated.js")).outdated(...args)],
   ["fix", async (...args) => (await import("./fix.js")).fix(...args)],
   ["history", async (...args) => (await import("./history.js")).history(...args)],
   ["gitlab", async (...args) => (await import("./gitlab.js")).gitlab(...args)],

@@ -102,6 +102,8 @@ export interface Change {
   /** From `outdated`: the newest release that the constraint allows, and how many releases lie up to `to`. */
   admitted?: string | null;
   behind?: number;
+  /** From `outdated`: the fingerprints of the findings that this change would bring. */
+  findings?: string[];
   risk: Exclude<Risk, "none">;
   /** How much of its effect was examined. */
   coverage: Coverage;

@@ -6,8 +6,10 @@ export interface Report {
   risk: "none" | "low" | "medium" | "high";
   coverage: "full" | "partial" | "none";
   roots: ReportRoot[];
-  /** From `preview`: the roots that are at that version already. */
+  /** From `preview`: the roots that are at that version already. From `outdated`: those that are behind on nothing. */
   current?: string[];
+  /** From `outdated`: its table, and what is up to date. */
+  inventory?: ReportInventoryRow[];
   changes: ReportChange[];
   findings: ReportFinding[];
   gaps: ReportGap[];
@@ -52,10 +54,27 @@ export interface ReportChange {
   admitted?: string | null;
   /** From `outdated`: how many releases lie after `from`, up to `to`. */
   behind?: number;
+  /** From `outdated`: the fingerprints of the findings that this change would bring. */
+  findings?: string[];
   fromConstraint?: string;
   toConstraint?: string;
   fromAddress?: string;
   fromRoot?: string;
+}
+
+export interface ReportInventoryRow {
+  subject: "provider" | "module";
+  name: string;
+  state: "behind" | "unknown" | "current";
+  roots: string[];
+  inUse: string[];
+  admitted: string[];
+  newest: string | null;
+  risk: "low" | "medium" | "high" | null;
+  /** What stands between, or why it is not known. */
+  between: string;
+  /** Shell commands, the first to run first. */
+  next: string[];
 }
 
 export interface ReportFinding {

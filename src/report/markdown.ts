@@ -129,7 +129,7 @@ function acceptance({ acceptance, findings }: Review): string | undefined {
   return sentences.filter(Boolean).join(" ");
 }
 
-function gapItem({ message, roots = [] }: Gap): string {
+export function gapItem({ message, roots = [] }: Gap): string {
   const unnamed = roots.some((root) => !message.includes(`\`${root}\``));
   return `- ${prose(message)}${unnamed ? ` In ${listOf(roots.map(codeSpan))}.` : ""}`;
 }

@@ -7,6 +7,7 @@ import { describePosition } from "../hcl/source.js";
 import { allTerms, formatConstraint, parseConstraint, type Term } from "../terraform/constraint.js";
 import { lowest, satisfies } from "../terraform/range.js";
 import type { ConstraintText } from "../terraform/requirement.js";
+import { unmetByModules } from "./support/floors.js";
 import type { ChangeRule, Hit, RootRule } from "./rule.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 
@@ -28,7 +29,9 @@ export const constraintConflict: RootRule = function* (root, _, base) {
 };
 
 /** An upgrade may move the root's own constraint, and no other. */
-export const heldBackInPreview: ChangeRule = function* ({ head, providers, isPreview }, context) {
+export const heldBackInPreview: ChangeRule = function* (diff, context) {
+  const { head, providers, isPreview } = diff;
+  yield* unmetByModules(diff, "constraint");
   for (const { address, after } of isPreview ? providers : []) {
     const version = after?.version;
     for (const { written, terms, module } of head.providers.get(address)?.constraints ?? []) {

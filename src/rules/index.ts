@@ -19,7 +19,7 @@ import { lockInvalid } from "./lock-invalid.js";
 import { lockMissing } from "./lock-missing.js";
 import { lockPlatforms } from "./lock-platforms.js";
 import { lockRemoved } from "./lock-removed.js";
-import { lockVersionMismatch } from "./lock-version-mismatch.js";
+import { lockOutgrownInPreview, lockVersionMismatch } from "./lock-version-mismatch.js";
 import { moduleBreaks } from "./module-breaks.js";
 import { moduleChangesDefault } from "./module-changes-default.js";
 import { moduleDestroys } from "./module-destroys.js";
@@ -80,6 +80,7 @@ export const changeRules: Rules<ChangeRule> = {
   "module-destroys": moduleDestroys,
   "module-changes-default": moduleChangesDefault,
   "constraint-conflict": heldBackInPreview,
+  "lock-version-mismatch": lockOutgrownInPreview,
   "upgrade-breaks": upgradeBreaks,
   "upgrade-replaces": upgradeReplaces,
   "upgrade-one-way": upgradeOneWay,

@@ -1,8 +1,9 @@
 import { code } from "../common/wording.js";
 import { formatConstraint } from "../terraform/constraint.js";
 import { admits, lowest, satisfies } from "../terraform/range.js";
-import type { RootRule } from "./rule.js";
+import type { ChangeRule, RootRule } from "./rule.js";
 import { relock } from "./support/commands.js";
+import { unmetByModules } from "./support/floors.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
 import { usableLock } from "./support/roots.js";
 
@@ -38,3 +39,5 @@ export const lockVersionMismatch: RootRule = function* (root, { standards }) {
     };
   }
 };
+
+export const lockOutgrownInPreview: ChangeRule = (diff) => unmetByModules(diff, "lock");

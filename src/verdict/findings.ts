@@ -74,12 +74,16 @@ function toFinding(group: [Observation, ...Observation[]], judging: Judging): Fi
     blocking: isSevere && (introduced.length > 0 || alwaysCounts),
     sourceLine: shorten(source.lineText(start), 200),
     related: [...byPlace.values()],
-    // Code scanning stores this. Changing how it is made would reopen every alert.
-    fingerprint: createHash("sha256").update(identityOf(lead)).digest("hex").slice(0, 32),
+    fingerprint: fingerprintOf(lead),
     proposals: () => group.flatMap(proposalOf),
     fix: [],
     relock: hit.relock,
   };
+}
+
+/** Code scanning stores this. Changing how it is made would reopen every alert. */
+export function fingerprintOf(observation: Observation): string {
+  return createHash("sha256").update(identityOf(observation)).digest("hex").slice(0, 32);
 }
 
 function proposalOf({ rule, hit, root }: Observation): Proposal[] {

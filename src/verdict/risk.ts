@@ -14,6 +14,7 @@ import { lowest } from "../terraform/range.js";
 import { outermost, type RemoteCall } from "../terraform/remote-call.js";
 import type { Version } from "../terraform/version.js";
 import { type Examined, moduleCoverage, NOTHING_MOVES, otherCoverage, providerCoverage } from "./coverage.js";
+import { fingerprintOf } from "./findings.js";
 import { type Observation, SEVERITIES } from "./observations.js";
 
 const RISKS: Risk[] = ["none", "low", "medium", "high"];
@@ -30,10 +31,16 @@ interface Step {
   caution?: string;
 }
 
-export function rateChanges({ diffs, removed }: Survey, observations: Observation[], evidence: Evidence): Change[] {
+export function rateChanges(
+  { diffs, removed, supposed }: Survey,
+  observations: Observation[],
+  evidence: Evidence,
+): Change[] {
   // Accepting an upgrade lets it through. It does not make it safer.
   const counted = observations.filter((observation) => isIntroduced(observation) || observation.status === "accepted");
   const byRoot = groupBy(counted, ({ root }) => root);
+  const listed = (change: BareChange, about: Observation[]): BareChange =>
+    supposed?.mode === "outdated" ? { ...change, findings: unique(about.map(fingerprintOf)) } : change;
   const inRoots = diffs.flatMap((diff) => {
     const own: Observation[] = byRoot.get(diff.head) ?? [];
     const { path } = diff.head;
@@ -43,7 +50,12 @@ export function rateChanges({ diffs, removed }: Survey, observations: Observatio
       const release = evidence.releases.get(change);
       const [from, to] = [before?.version ?? before?.newest, after?.version ?? after?.newest];
       const step = { isMajor: move === "major", from, to, hadOutage: release?.failed, caution: release?.caution };
-      return rate(describeProviderChange(path, change), about, providerCoverage(change, diff, evidence), step);
+      return rate(
+        listed(describeProviderChange(path, change), about),
+        about,
+        providerCoverage(change, diff, evidence),
+        step,
+      );
     });
     const modules = diff.modules.map((change) => {
       const { call } = change.after;
@@ -53,7 +65,7 @@ export function rateChanges({ diffs, removed }: Survey, observations: Observatio
       const [from, to] = [change.before, change.after].map(
         ({ version, terms }) => version ?? (terms.length ? lowest(terms) : undefined),
       );
-      return rate(describeModuleChange(path, change), about, moduleCoverage(change, diff, evidence), {
+      return rate(listed(describeModuleChange(path, change), about), about, moduleCoverage(change, diff, evidence), {
         isMajor: change.kind === "major",
         from,
         to,

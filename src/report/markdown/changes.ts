@@ -10,7 +10,7 @@ import type { MarkdownSection } from "./layout.js";
 /** More rows would push the findings off the first screen. */
 const OPEN_ROWS = 10;
 // A no-break space keeps each mark beside its word in a narrow column.
-const RISK_LABEL = { high: "🔴\u00a0high", medium: "🟡\u00a0medium", low: "🟢\u00a0low" };
+export const RISK_LABEL = { high: "🔴\u00a0high", medium: "🟡\u00a0medium", low: "🟢\u00a0low" };
 
 type Row = [Change, ...Change[]];
 
@@ -67,7 +67,7 @@ export function workTable(review: Review): MarkdownSection {
   return { lead: tableHead(["Root", "Change", "Risk", "Work"]), items: items.length > 1 ? items : [] };
 }
 
-function tableHead(cells: string[]): string {
+export function tableHead(cells: string[]): string {
   return `${tableRow(cells)}\n|${"---|".repeat(cells.length)}`;
 }
 

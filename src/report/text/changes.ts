@@ -6,14 +6,14 @@ import { riskiestFirst } from "../priority.js";
 import { workOfRoots } from "../tally.js";
 import { type Colours, item } from "./style.js";
 
-const TONES = { high: "red", medium: "yellow", low: "green" } as const;
+export const RISK_TONES = { high: "red", medium: "yellow", low: "green" } as const;
 
 export function changeLines(changes: Change[], paint: Colours): string[] {
   const groups = groupBy(riskiestFirst(changes), (change) => `${change.risk} ${describeChange(change)} ${change.why}`);
   return Array.from(groups.values(), (same) => {
     const [{ risk, why }] = same;
     const roots = listOf(unique(same.map(({ root }) => root)), 2);
-    return `  ${paint[TONES[risk]](risk.padEnd(6))} ${inert(`${describeChange(same[0])} in ${roots}${why && `: ${why}`}`)}`;
+    return `  ${paint[RISK_TONES[risk]](risk.padEnd(6))} ${inert(`${describeChange(same[0])} in ${roots}${why && `: ${why}`}`)}`;
   });
 }
 

@@ -1,0 +1,60 @@
+import { count, listOf } from "../../common/wording.js";
+import type { Inventory } from "../../estate/outdated.js";
+import type { InventoryRow } from "../../estate/rows.js";
+import { groupByCause } from "../alike.js";
+import { gapItem } from "../markdown.js";
+import { RISK_LABEL, tableHead } from "../markdown/changes.js";
+import { findingInBrief, findingInFull } from "../markdown/findings.js";
+import { codeSpan, prose, tableRow } from "../markdown/inline.js";
+import { layOut, type MarkdownSection } from "../markdown/layout.js";
+import { notesSection } from "../markdown/notes.js";
+import { COLUMNS, distance, gapsBeyondRows, nameOfRow, spread, summaryOf, unreadable, upToDate } from "./cells.js";
+
+/** GitHub drops a job summary of more than 1 MiB, and says nothing. */
+const MAX_BYTES = 1_000_000;
+
+export function renderInventoryMarkdown(inventory: Inventory): string {
+  const { rows, review } = inventory;
+  const [current, faults, gaps] = [upToDate(inventory), unreadable(inventory), gapsBeyondRows(inventory)];
+  const sections: MarkdownSection[] = [
+    { items: [`### tflockguard outdated: ${summaryOf(inventory)}`] },
+    {
+      lead: tableHead([...COLUMNS, "What stands between", "Next"]),
+      items: rows.filter(({ state }) => state !== "current").map(rowLine),
+    },
+    { lead: "**Could not be read**\n", items: faults.map((finding) => findingInBrief(finding, undefined, true)) },
+    ...rows.map(obstacles),
+    notesSection(review.notes, true),
+    { fold: `Not checked (${gaps.length})`, items: gaps.map(gapItem) },
+    {
+      fold: `Up to date (${current.length})`,
+      items: current.map((row) => `- ${codeSpan(nameOfRow(row))} ${spread(row.inUse, codeSpan)}`),
+    },
+  ];
+  return layOut(sections, MAX_BYTES, "The JSON report has them all.");
+}
+
+function rowLine(row: InventoryRow): string {
+  const { risk, roots, inUse, admitted, newest, between, next } = row;
+  return tableRow([
+    risk ? RISK_LABEL[risk] : "⚪\u00a0unknown",
+    codeSpan(nameOfRow(row)),
+    listOf(roots.map(codeSpan), 1),
+    spread(inUse, codeSpan),
+    spread(admitted, codeSpan),
+    newest ? codeSpan(newest) : "?",
+    distance(row),
+    prose(between).replace(/(not|partly) (checked|looked up)/, "**$&**"),
+    next.map((command) => prose(`\`${command}\``)).join(", then "),
+  ]);
+}
+
+/** The words on a fold go into HTML, so a name goes there only as far as it is plain. */
+function obstacles(row: InventoryRow): MarkdownSection {
+  const name = `${nameOfRow(row)} ${row.newest}`.replace(/[^\w ./+-]/g, "?");
+  return {
+    fold: `<code>${name}</code>: ${count(row.findings.length, "finding")}`,
+    items: groupByCause(row.findings).map((alike) => findingInFull(alike, undefined)),
+    spaced: true,
+  };
+}
