@@ -50,15 +50,17 @@ describe("what the probe learns", () => {
   });
 
   test("force-new for the very move that a default made", async () => {
-    const earlier = () => ({ sku: ["Basic"], kind: ["V1"], tier: ["GRS"] });
+    const earlier = () => ({ sku: ["Basic"], kind: ["V1"], tier: ["GRS"], size: [1, 2, "large"] });
     const found = await probe(scriptedProvider().binary, ["resource.toy_plain"], { earlier });
-    const { sku, kind, tier } = found.get("resource.toy_plain")!.fields;
+    const { sku, kind, tier, size } = found.get("resource.toy_plain")!.fields;
     expect(sku?.forceNew).toBe(true);
     // Any other value of `kind` would replace.
     expect(kind?.forceNew).toBe(false);
     // GRS is no longer valid, so it may merely have been renamed.
     expect(tier).toEqual({ shape: "string", default: "Geo", accepts: { values: ["Geo"] }, rejects: ["GRS"] });
     expect(sku).not.toHaveProperty("rejects");
+    // Only a plan refuses 1.
+    expect(size?.rejects).toEqual([1, "large"]);
   });
 
   test("what earlier plans showed is kept, and no plan is made", async () => {

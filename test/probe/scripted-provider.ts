@@ -34,6 +34,7 @@ function plan(type: string, prior: State | null, config: State): object {
   if (type === "toy_demanding" && config.handler === null) {
     return { diagnostics: [{ severity: 1, summary: "handler must be set when kind is V2" }] };
   }
+  if (config.size === 1) return { diagnostics: [{ severity: 1, summary: "size 1 needs a handler" }] };
   const name = typeof config.name === "string" ? config.name : "";
   const made: State = {
     label: `${name}-label`,

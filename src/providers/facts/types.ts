@@ -36,7 +36,7 @@ export interface Field {
   forceNew?: boolean;
   /** All that validation lets pass, for a string or the strings of a list or set. Left out: no such list is known. */
   accepts?: AcceptedValues;
-  /** Defaults of earlier releases, as those had them, that fail validation as the block's only optional argument. */
+  /** Defaults of earlier releases, as those had them, that are refused as the block's only optional argument. */
   rejects?: DefaultValue[];
   /** The contents of a block, an object, or the objects in a collection. */
   fields?: Fields;

@@ -109,7 +109,7 @@ function inventMove(leaf: Leaf, creation: Creation): Move | undefined {
   return { leaf, before: typeof created === "number" ? created + 1 : sample(name, type, 2) };
 }
 
-function updater(
+export function updater(
   planner: Planner,
   { layout, config, planned }: Creation,
 ): (moves: Move[]) => Promise<ProviderPlan | undefined> {

@@ -18,7 +18,7 @@ export interface TypeQuestions {
   /** Left out: every type. */
   types?: TypeKey[];
   earlier?: (key: TypeKey) => EarlierDefaults | undefined;
-  /** What plans of this very release have shown before. Such a type is only validated, which is much quicker. */
+  /** What plans of this very release have shown before. It is not learned again, which is much quicker. */
   planned?: (key: TypeKey) => TypeFacts | undefined;
   /** Lists of accepted values from other releases. One that is printed again need not be taken apart again. */
   lists?: string[][];
@@ -59,7 +59,7 @@ export async function probeTypes(session: Session, questions: TypeQuestions): Pr
     if (known) adopt(nodes, known.fields);
     const planned = known ? known.planned : isResource && (await survey(planner, nodes, earlier));
     const refusal = isResource && !known && !planned ? planner.objection : undefined;
-    await learnRejectedDefaults(planner, nodes, earlier);
+    if (isResource) await learnRejectedDefaults(planner, nodes, earlier);
 
     const facts: TypeFacts = { fields: fieldsOf(nodes) };
     if (schema.block?.deprecated) facts.deprecated = true;
