@@ -36,14 +36,15 @@ function share(title: string, repetitions: Repetition[]): void {
 
 await loadLibraries();
 console.log(terraformVersion());
-report(`Random, from seed ${flags.seed}`, compareRandom(Number(flags.seed), Number(flags.random)));
+if (Number(flags.random))
+  report(`Random, from seed ${flags.seed}`, compareRandom(Number(flags.seed), Number(flags.random)));
 
-const modules = clones.flatMap(modulesIn);
+const modules = (await Promise.all(clones.map(modulesIn))).flat();
 if (modules.length) {
-  report(`${modules.length} modules, with default inputs`, modules.flatMap(compareModule));
   const all = modules.flatMap(repetitionsIn);
+  report(`${modules.length} modules, with default inputs`, modules.flatMap(compareModule));
   const free = all.filter(({ restsOn }) => restsOn !== "a resource");
-  console.log("\nDecided count and for_each expressions, where required variables and files are unknown");
+  console.log("\nDecided count and for_each expressions, where a required variable is unknown");
   share("that reach no resource, data source or module output", free);
   share(
     "that reach no file or required variable either",

@@ -1,16 +1,20 @@
 // Compares the expressions of real modules, with default inputs.
-import { readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
-import { cached, groupBy, unique } from "../../src/common/collections.js";
+
+import { cached, unique } from "../../src/common/collections.js";
 import { valueOf } from "../../src/hcl/evaluator/evaluate.js";
 import { descendants, expressionOf } from "../../src/hcl/expression.js";
-import { parseFile } from "../../src/hcl/parse.js";
+
 import { allAttributes, attributeNames, referencesIn } from "../../src/hcl/references.js";
-import { describePosition, Source } from "../../src/hcl/source.js";
-import { type Attribute, attributeOf, blocksOf, type Body } from "../../src/hcl/syntax.js";
+import { describePosition } from "../../src/hcl/source.js";
+import { type Attribute, attributeOf } from "../../src/hcl/syntax.js";
 import { asNumber, entriesOf } from "../../src/hcl/value.js";
+import type { ModuleUse } from "../../src/terraform/module-use.js";
+import { declared, fullBlocks, localsOf } from "../../src/terraform/module.js";
+import { Repository } from "../../src/terraform/repository.js";
+import { ModuleScope } from "../../src/terraform/scope.js";
+import { directorySource } from "../../src/tree/directory.js";
+import { Tree } from "../../src/tree/tree.js";
 import { compareAll, type Comparison } from "./compare.js";
-import { defaultScope } from "./scope.js";
 
 /** What keeps a value from following from the defaults, weightiest first. */
 const SOURCES = ["a resource", "a file", "a required variable"] as const;
@@ -29,15 +33,15 @@ const NO_VALUES = ["depends_on", "provider", "providers", "ignore_changes", "rep
 const UNKNOWN = "var.given_by_nobody";
 
 /** The modules in a clone, apart from its examples, tests and generated wrappers. */
-export function modulesIn(clone: string): Body[] {
-  const files = readdirSync(clone, { recursive: true, encoding: "utf8" })
-    .filter((file) => /(?<!override)\.tf$/.test(file) && !NOT_A_MODULE.test(file))
-    .map((file) => path.join(clone, file))
-    .sort();
-  return [...groupBy(files, path.dirname).values()].map((group) => ({
-    attributes: [],
-    blocks: group.flatMap((file) => parseFile(new Source(file, readFileSync(file, "utf8"))).blocks),
-  }));
+export async function modulesIn(clone: string): Promise<ModuleUse[]> {
+  const layout = { engine: "terraform", isNamedRoot: () => false, isExcluded: () => false } as const;
+  const repository = await Repository.open(await Tree.open(directorySource(clone)), layout);
+  const directories = [...repository.directories].filter((directory) => !NOT_A_MODULE.test(`${directory}/`));
+  return directories.map((directory) => repository.configurationAt(directory).top);
+}
+
+function withDefaults(use: ModuleUse): ModuleScope {
+  return new ModuleScope(use, () => undefined);
 }
 
 function textOf({ source, valueStart, end }: Attribute): string {
@@ -52,9 +56,10 @@ function withoutResources(attribute: Attribute): string {
   return roots.reduce((text, root) => `[for ${root} in [${UNKNOWN}] : ${text}][0]`, `(${textOf(attribute)}\n)`);
 }
 
-export function compareModule(module: Body): Comparison[] {
-  const variables = blocksOf(module, "variable");
-  const locals = blocksOf(module, "locals").flatMap(({ attributes }) => attributes);
+export function compareModule(use: ModuleUse): Comparison[] {
+  const { module } = use;
+  const variables = [...declared(module, "variable").values()];
+  const locals = [...localsOf(module).values()];
   const declarations = [
     `variable "${UNKNOWN.slice(4)}" {}\n`,
     ...variables.map(({ labels, attributes }) => {
@@ -63,20 +68,23 @@ export function compareModule(module: Body): Comparison[] {
     }),
     `locals {\n${locals.map((local) => `${local.name} = ${withoutResources(local)}\n`).join("")}}\n`,
   ];
-  const attributes = module.blocks
+  const attributes = fullBlocks(module)
     .filter(({ type }) => ["locals", "resource", "data", "module", "output"].includes(type))
     .flatMap(allAttributes)
     .filter(
       (attribute) => !NO_VALUES.includes(attribute.name) && !/^(literal|name)$/.test(expressionOf(attribute).kind),
     );
   const asked = new Map(attributes.map((attribute) => [textOf(attribute), withoutResources(attribute)]));
-  return compareAll(declarations.join(""), defaultScope(module), [...asked.keys()], (text) => asked.get(text) ?? text);
+  return compareAll(declarations.join(""), withDefaults(use), [...asked.keys()], (text) => asked.get(text) ?? text);
 }
 
-export function repetitionsIn(module: Body): Repetition[] {
-  const scope = defaultScope(module);
-  const locals = new Map(blocksOf(module, "locals").flatMap((block) => block.attributes.map((a) => [a.name, a])));
-  const required = blocksOf(module, "variable").flatMap((block) => (attributeOf(block, "default") ? [] : block.labels));
+export function repetitionsIn(use: ModuleUse): Repetition[] {
+  const { module } = use;
+  const scope = withDefaults(use);
+  const locals = localsOf(module);
+  const required = [...declared(module, "variable").values()].flatMap((block) =>
+    attributeOf(block, "default") ? [] : block.labels,
+  );
   const reached = new Map<Attribute, Repetition["restsOn"][]>();
   const reach = (attribute: Attribute): Repetition["restsOn"][] =>
     cached(reached, attribute, () =>
@@ -91,7 +99,7 @@ export function repetitionsIn(module: Body): Repetition[] {
         }),
       ]),
     );
-  return module.blocks
+  return fullBlocks(module)
     .filter(({ type }) => ["resource", "data", "module"].includes(type))
     .flatMap(({ attributes }) => attributes.filter(({ name }) => name === "count" || name === "for_each"))
     .map((attribute) => {

@@ -1,4 +1,4 @@
-// A module's variables, at their defaults, and its locals.
+// A scope for made-up variables and locals, which can hide a value from us that Terraform sees.
 import { cached } from "../../src/common/collections.js";
 import { type Scope, valueOf } from "../../src/hcl/evaluator/evaluate.js";
 import { convert, type Mismatch, parseType } from "../../src/hcl/evaluator/types.js";

@@ -122,6 +122,7 @@ describe("a scope", () => {
     expect(render('%{ for i in range(n) ~}\n"\\n${i}${upper()}"\n%{ endfor ~}\n')).toBe(
       JSON.stringify('"\\n00"\n"\\n10"\n'),
     );
+    expect(renderTemplate(new Source("a.tftpl", "${n}".repeat(1e6)), new Map()).capped).toBe(true);
     expect(["${m.a.b.c}", "%{ nonsense }", "${n"].map(render)).toEqual(["unknown", "unknown", "unknown"]);
   });
 

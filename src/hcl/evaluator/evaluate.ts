@@ -51,8 +51,11 @@ export function textIn(attribute: Attribute | undefined, scope?: Scope): string 
 
 /** A whole template file. As in `templatefile`, it sees `variables` and the scope's functions, and nothing else. */
 export function renderTemplate(source: Source, variables: Map<string, Value>, scope: Scope = NO_SCOPE): Value {
-  const template = cached(source.expressions, WHOLE_FILE, () => parseTemplate(source.text));
-  return evaluate(template, source, withNames(onlyFunctions(scope), variables));
+  return limited({ source, start: 0 }, scope.budget, () => {
+    spend(source.text.length / 4);
+    const template = cached(source.expressions, WHOLE_FILE, () => parseTemplate(source.text));
+    return evaluate(template, source, withNames(onlyFunctions(scope), variables));
+  });
 }
 
 class Evaluator implements Evaluation {
@@ -170,6 +173,7 @@ class Evaluator implements Evaluation {
     }
 
     const own = this.isBlind ? undefined : this.scope.call?.(name, args, at);
+    if (own) spend(extentOf(own).breadth);
     const result = own ?? (name === "templatestring" ? this.templateString(args, at) : callBuiltin(name, args, at));
     if (extentOf(result).isUnsure || args.map(extentOf).some((extent) => extent.unknown ?? extent.isUnsure))
       this.doubts++;
@@ -179,7 +183,7 @@ class Evaluator implements Evaluation {
   private templateString(args: Value[], at: Position): Value {
     const [text, variables] = [asText(args[0]), asMap(args[1])];
     if (text === undefined || !variables || this.isBlind) return derived(obstacle(args) ?? unknown(at));
-    spend(text.length);
+
     const source = new Source(this.source.path, text, { ...at, end: at.start });
     const result = renderTemplate(source, variables, this.scope);
     return result.is === "unknown" || typeOf(result) === STRING ? result : unknown(at);
