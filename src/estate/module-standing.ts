@@ -3,6 +3,7 @@ import { cached } from "../common/collections.js";
 import { joinPaths } from "../common/paths.js";
 import { code } from "../common/wording.js";
 import { PublicGitHub } from "../evidence/github-api.js";
+import { describePosition } from "../hcl/source.js";
 import { type GitAddress, packageName } from "../modules/address.js";
 import type { ModuleLibrary } from "../modules/library.js";
 import { RequestFailure, unlessMissing } from "../net/failure.js";
@@ -13,10 +14,12 @@ import { type ModuleName, moduleVersions } from "../registry/modules.js";
 import type { ReviewTools } from "../review.js";
 import { isCommitId, laterReleases, tagFamily, versionInRef } from "../terraform/module-source.js";
 import { newestAdmitted } from "../terraform/range.js";
-import type { RemoteCall } from "../terraform/remote-call.js";
+import { choicePosition, type RemoteCall } from "../terraform/remote-call.js";
 import type { Root } from "../terraform/repository.js";
 import { compareVersions, parseVersion, release } from "../terraform/version.js";
 import { type Dependency, type NamedRelease, type Standing, standingOn, unlisted, unplaced } from "./standing.js";
+
+const UNTAGGED = "what it is pinned to has no version tag; pin it to a release";
 
 /** Says where roots stand on their remote modules. A reply is parsed once, however many roots ask. */
 export class ModuleStandings {
@@ -38,6 +41,7 @@ export class ModuleStandings {
       subject: "module",
       address: call.address,
       name: call.source.id,
+      place: describePosition(choicePosition(call)),
       inUse,
     };
     try {
@@ -45,13 +49,22 @@ export class ModuleStandings {
       const subdirectory = joinPaths(address.subdirectory);
       // Hosts and registries take a package's name in any case.
       dependency.name = packageName(address).toLowerCase() + (subdirectory === "." ? "" : `//${subdirectory}`);
-      if (address.kind === "archive") throw new RequestFailure("unsupported", "", "");
+      if (address.kind === "archive")
+        throw new RequestFailure(
+          "unsupported",
+          "An archive has no list of releases.",
+          "Look it up where it is published.",
+        );
       return await (address.kind === "git"
         ? this.inRepository(dependency, call, address)
         : this.inRegistry(dependency, call, address));
     } catch (error) {
-      if (error instanceof RequestFailure) return unlisted(dependency, error);
-      throw error;
+      if (!(error instanceof RequestFailure)) throw error;
+      const standing = unlisted(dependency, error);
+      // The gap on the unread module gives that same cause.
+      return call.failure?.startsWith(error.message) && !error.mayPass && error.kind !== "offline"
+        ? { ...standing, gaps: [] }
+        : standing;
     }
   }
 
@@ -86,7 +99,9 @@ export class ModuleStandings {
     const unknown = (cause: string): Standing =>
       unplaced(dependency, cause, laterReleases([...tags.keys()], release(0, 0, 0), "").at(-1)?.name);
     if (!written || call.mount?.ref === "branch") return unknown("it follows a branch; pin it to a tag");
-    if (!version) return unknown(`its ${isCommitId(name) ? "commit" : "ref"} has no version tag; pin it to one`);
+    const isMissing = !isCommitId(written) && !call.mount && !tags.has(name);
+    const missing = `the repository has no ${code(name)}; pin it to a tag`;
+    if (!version) return unknown(isMissing ? missing : UNTAGGED);
 
     // A later tag on the same commit brings nothing, and `v2` beside `v2.0.0` is no further release.
     const later = laterReleases([...tags.keys()], version, tag).filter((each) => tags.get(each.name) !== tags.get(tag));
@@ -94,9 +109,10 @@ export class ModuleStandings {
     const dateOf = (asked: NamedRelease): Promise<Date | undefined> =>
       cached(this.dates, `${packageName(address)} ${asked.name}`, () => this.dateOfTag(address, asked.name));
     const standing = await standingOn(dependency, { inUse: { name, version }, releases, dateOf }, this.tools);
-    return standing.state === "current" && !tags.has(name)
-      ? unknown(`the repository has no tag ${code(name)}; pin it to one that it has`)
-      : standing;
+    if (standing.state !== "current") return standing;
+    // A comment may name a release that its commit is not.
+    if (isCommitId(written) && !tags.get(name)?.startsWith(written)) return unknown(UNTAGGED);
+    return isMissing ? unknown(missing) : standing;
   }
 
   /** The commit's date will not do: it says when the code was written, and not when it was released. */

@@ -54,7 +54,11 @@ export class ProviderStandings {
     if (!published.some(({ text }) => text === version.text))
       return unplaced(dependency, "the registry does not list that version; choose another");
     if (!state.version && (root.mayHideConstraints || !root.remoteCalls.every(isRead) || root.trail.problems.length))
-      return unplaced(dependency, "a part that was not read may hold it back; commit a lock", version.text);
+      return unplaced(
+        { ...dependency, inUse: `<= ${version.text}` },
+        "a part that was not read may hold it back; commit a lock",
+        version.text,
+      );
     return standing;
   }
 

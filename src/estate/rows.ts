@@ -2,10 +2,9 @@
 import { byText, groupBy, unique } from "../common/collections.js";
 import { type Change, type Finding, isIntroduced, type Review } from "../common/result.js";
 import { pathWord, shellLine } from "../common/shell.js";
-import { code, count, listOf } from "../common/wording.js";
 import { infoOf } from "../rules/catalog.js";
-import { shortName } from "../terraform/provider-address.js";
 import { compareVersions, type Move, moveBetween } from "../terraform/version.js";
+import { describeOutlook, type JudgedMove, type Outlook, outlookOf } from "./outlook.js";
 import type { Standing } from "./standing.js";
 
 /** How the command was run, so that the commands which it advises cover the same roots from the same place. */
@@ -19,6 +18,8 @@ export interface InventoryRow {
   name: string;
   state: Standing["state"];
   roots: string[];
+  /** For a module, the lines that choose its version. */
+  places: string[];
   /** Oldest first. */
   inUse: string[];
   admitted: string[];
@@ -29,21 +30,19 @@ export interface InventoryRow {
   releases?: number;
   /** What stands between, or why it is not known; "" for a row that is current. */
   between: string;
+  /** Why some roots were not checked in full, and what would close the gap; "" if all were. */
+  shortfall: string;
   /** The errors and warnings that stand between, worst first. */
   findings: Finding[];
   /** Shell commands, the first to run first. */
   next: string[];
+  /** Where the newest takes work: the command that goes only as far as the constraints allow. */
+  stopover?: string;
 }
 
 type Behind = Standing & { state: "behind" };
 
-/** One root's move, with the findings that ask for work. */
-interface JudgedMove {
-  change: Change;
-  findings: Finding[];
-}
-
-const MAX_REASONS = 3;
+const RISKS = ["low", "medium", "high"] as const;
 
 export function rowsOf(standings: Standing[], review: Review, invocation: Invocation): InventoryRow[] {
   const byFingerprint = new Map(review.findings.filter(isObstacle).map((finding) => [finding.fingerprint, finding]));
@@ -85,9 +84,11 @@ function plainRow(group: [Standing, ...Standing[]]): InventoryRow {
   return {
     ...{ subject, name, state, admitted: [], findings: [], next: [] },
     roots: unique(group.map(({ root }) => root)),
-    inUse: unique(group.map(({ inUse }) => inUse)).sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
+    places: unique(group.flatMap(({ place }) => place ?? [])),
+    inUse: ascending(group.map(({ inUse }) => inUse)),
     newest: state === "unknown" ? first.newest : undefined,
     between: state === "unknown" ? first.cause : "",
+    shortfall: "",
   };
 }
 
@@ -95,72 +96,49 @@ function behindRow(
   group: [Behind, ...Behind[]],
   moves: JudgedMove[],
   provider: string,
-  { path, flags }: Invocation,
+  invocation: Invocation,
 ): { row: InventoryRow; effort: number[] } {
   const [{ subject, lag }] = group.sort((a, b) => compareVersions(a.lag.from, b.lag.from));
-  const base = plainRow(group);
-  const rootsWhere = (test: (move: JudgedMove) => boolean): string[] =>
-    unique(moves.filter(test).map(({ change }) => change.root));
-  const blocked = rootsWhere(({ findings }) => findings.some(({ severity }) => severity === "error"));
-  const warned = rootsWhere(({ findings }) => findings.length > 0);
-  const unexamined = rootsWhere(({ change }) => change.coverage !== "full");
-  const risks = ["low", "medium", "high"] as const;
-  const risk = risks.findLast((each) => moves.some(({ change }) => change.risk === each)) ?? "medium";
+  const outlook = outlookOf(moves);
+  const { findings, blocked, warned, unexamined } = outlook;
+  const risk = RISKS.findLast((each) => moves.some(({ change }) => change.risk === each)) ?? "medium";
   const move = moveBetween(lag.from, lag.newest.version);
-  const findings = unique(moves.flatMap((each) => each.findings)).sort(
-    (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
-  );
-
-  const command = (verb: string): string =>
-    shellLine(["tflockguard", verb, provider, lag.newest.name, pathWord(path), ...flags]);
-  const canMove = base.roots.some((root) => !blocked.includes(root) && !unexamined.includes(root));
-  const next = [warned.length + unexamined.length > 0 && command("preview"), canMove && command("upgrade")];
-  const admitted = unique(group.flatMap((each) => each.lag.admitted ?? []));
   const row: InventoryRow = {
-    ...{ ...base, risk, move, findings, newest: lag.newest.name, releases: lag.releases },
-    admitted: admitted.sort((a, b) => a.localeCompare(b, "en", { numeric: true })),
-    between: describe(moves, findings, subject, { all: base.roots, warned, unexamined }),
-    next: subject === "provider" ? next.filter((each) => each !== false) : [],
+    ...{ ...plainRow(group), risk, move, findings, newest: lag.newest.name, releases: lag.releases },
+    admitted: ascending(group.flatMap((each) => each.lag.admitted ?? [])),
+    ...describeOutlook(outlook, subject),
   };
-  const grade = blocked.length ? 3 : unexamined.length ? 2 : warned.length ? 1 : 0;
+  if (subject === "provider") Object.assign(row, commandsFor(row, outlook, provider, invocation));
+  const grade = blocked.size ? 3 : unexamined.size ? 2 : warned.size ? 1 : 0;
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const size = ["patch", "minor", "major"].indexOf(move ?? "");
-  return { row, effort: [risks.indexOf(risk), grade, errors, findings.length, size, lag.releases] };
+  return { row, effort: [RISKS.indexOf(risk), grade, errors, findings.length, size, lag.releases] };
+}
+
+function commandsFor(
+  { name, roots, newest = "", inUse: [oldest], admitted: [lowest] }: InventoryRow,
+  { blocked, warned, unexamined, needsProbe }: Outlook,
+  provider: string,
+  { path, flags }: Invocation,
+): Pick<InventoryRow, "next" | "stopover"> {
+  const command = (verb: string, version: string, ...more: string[]): string =>
+    shellLine(["tflockguard", verb, provider, version, pathWord(path), ...flags, ...more]);
+  const probe = needsProbe ? [`--probe=${name}`] : [];
+  const canMove = roots.some((root) => !blocked.has(root) && !unexamined.has(root));
+  const hasStopover = blocked.size > 0 && lowest !== undefined && lowest !== newest && lowest !== oldest;
+  return {
+    next: [
+      ...(warned.size + unexamined.size ? [command("preview", newest, ...probe)] : []),
+      ...(canMove ? [command("upgrade", newest)] : []),
+    ],
+    stopover: hasStopover ? command("upgrade", lowest) : undefined,
+  };
+}
+
+function ascending(versions: string[]): string[] {
+  return unique(versions).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
 }
 
 function byEffort(a: number[], b: number[]): number {
   return a.map((value, index) => value - (b[index] ?? 0)).find(Boolean) ?? 0;
-}
-
-function describe(
-  moves: JudgedMove[],
-  findings: Finding[],
-  subject: Standing["subject"],
-  { all, warned, unexamined }: Record<"all" | "warned" | "unexamined", string[]>,
-): string {
-  const where = (roots: string[]): string => (roots.length < all.length ? ` in ${count(roots.length, "root")}` : "");
-  const clear = all.filter((root) => !warned.includes(root) && !unexamined.includes(root));
-  const reasons = Array.from(groupBy(findings, ({ rule }) => rule).values(), (same) => reasonFor(same, subject));
-  const shortfalls = moves.flatMap(({ change }) => /(?:not|partly) checked: .*/.exec(change.why) ?? []);
-  const [[commonest = ""] = [], ...rarer] = [...groupBy(shortfalls, (text) => text).values()].sort(
-    (a, b) => b.length - a.length,
-  );
-  return [
-    clear.length > 0 && `nothing found${where(clear)}`,
-    reasons.length > 0 && listOf(unique(reasons), MAX_REASONS) + where(warned),
-    unexamined.length > 0 && commonest.replace(":", `${where(unexamined)}:${rarer.length ? " mostly" : ""}`),
-  ]
-    .filter(Boolean)
-    .join("; ");
-}
-
-function reasonFor(same: [Finding, ...Finding[]], subject: Standing["subject"]): string {
-  const [first] = same;
-  const info = infoOf(first);
-  if (first.rule === "constraint-conflict" || first.rule === "lock-version-mismatch") {
-    const providers = unique(same.map(({ provider = "" }) => code(shortName(provider))));
-    return subject === "module" ? `needs another version of ${listOf(providers)}` : "a module holds it back";
-  }
-  const places = unique(same.map(({ file, address }) => `${file} ${address}`));
-  return info?.reason?.(places.length, first.severity === info.severity) ?? code(first.rule);
 }

@@ -23,6 +23,8 @@ export interface Dependency {
   name: string;
   /** The release that runs, where that is known, else what is written. */
   inUse: string;
+  /** For a module, the `file:line` that chooses its version. */
+  place?: string;
 }
 
 export interface Lag {
@@ -100,7 +102,7 @@ export async function standingOn(
 export function unlisted(dependency: Dependency, { kind, message, remedy }: RequestFailure): Standing {
   const gap: Omit<Gap, "roots"> = {
     code: kind === "unsupported" ? "remote-module" : "request-failed",
-    message: `The releases of ${code(dependency.name)} could not be listed. ${kind === "unsupported" ? "Only registries and git repositories have such a list. Look it up where it is published." : `${message} ${remedy}`}`,
+    message: `The releases of ${code(dependency.name)} could not be listed. ${message} ${remedy}`,
   };
   const cause = `not looked up: ${CAUSES[kind] ?? "a request failed; run again"}`;
   return { ...dependency, state: "unknown", cause, gaps: [kind === "offline" ? STALE : gap] };

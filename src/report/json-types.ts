@@ -73,6 +73,8 @@ export interface ReportInventoryRow {
   risk: "low" | "medium" | "high" | null;
   /** What stands between, or why it is not known. */
   between: string;
+  /** Why some roots were not checked in full; "" if all were. */
+  shortfall: string;
   /** Shell commands, the first to run first. */
   next: string[];
 }

@@ -26,7 +26,7 @@ export const moduleUpgrade: ChangeRule = (diff, context) =>
       call,
       severity: kind === "major" ? "warning" : "notice",
       title: sentence,
-      problem: `${sentence}.${kind === "major" ? " This is a major version." : ""} ${COMPARED[report.coverage]}`,
+      problem: `${sentence}.${kind === "major" ? " This is a major version." : ""} ${report.faults[0]?.kind === "directory" ? "Its directory is gone." : COMPARED[report.coverage]}`,
       remedy: `Read the changelog of ${code(source.id)}, and review ${run(diff.head, "plan")}.`,
     };
   });

@@ -7,10 +7,14 @@ import { isRead, type RemoteCall } from "../terraform/remote-call.js";
 
 /** All that was not checked, each thing once, with the roots that it concerns. */
 export function collectGaps({ diffs, strays, gaps }: Survey, others: Gap[]): Gap[] {
-  const unread = diffs.flatMap(({ base, head, modules }) => {
+  const unread = diffs.flatMap(({ base, head, modules, isPreview }) => {
     // Of the base, only the former version of a module that moves is missed.
     const former = base ? modules.filter(({ after }) => after.call.mount).map(({ before }) => before.call) : [];
-    return [...head.remoteCalls, ...former].filter((call) => !isRead(call)).map((call) => ({ call, root: head.path }));
+    // That a version which nobody has chosen yet lacks the directory is a finding, and hides nothing.
+    const supposed = isPreview ? modules.flatMap(({ after: { call } }) => (call.mount ? call : [])) : [];
+    return [...head.remoteCalls, ...former]
+      .filter((call) => !isRead(call) && !supposed.includes(call))
+      .map((call) => ({ call, root: head.path }));
   });
   const byCause = groupBy(unread, ({ call }) => `${call.source.id} ${call.failure} ${call.mount?.version}`);
   const all = [

@@ -6,7 +6,16 @@ import type { Inventory } from "../../estate/outdated.js";
 import type { InventoryRow } from "../../estate/rows.js";
 import { infoOf } from "../../rules/catalog.js";
 
-export const COLUMNS = ["Risk", "Provider or module", "Roots", "In use", "Admitted", "Newest", "Behind"];
+export const COLUMNS = [
+  "Risk",
+  "Provider or module",
+  "Roots",
+  "In use",
+  "Admitted",
+  "Newest",
+  "Behind",
+  "What stands between",
+];
 
 export function nameOfRow({ name }: InventoryRow): string {
   return name.replace(/^github\.com\//, "");

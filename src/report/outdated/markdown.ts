@@ -1,4 +1,4 @@
-import { count, listOf } from "../../common/wording.js";
+import { code, count, listOf } from "../../common/wording.js";
 import type { Inventory } from "../../estate/outdated.js";
 import type { InventoryRow } from "../../estate/rows.js";
 import { groupByCause } from "../alike.js";
@@ -19,7 +19,7 @@ export function renderInventoryMarkdown(inventory: Inventory): string {
   const sections: MarkdownSection[] = [
     { items: [`### tflockguard outdated: ${summaryOf(inventory)}`] },
     {
-      lead: tableHead([...COLUMNS, "What stands between", "Next"]),
+      lead: tableHead([...COLUMNS, "Next"]),
       items: rows.filter(({ state }) => state !== "current").map(rowLine),
     },
     { lead: "**Could not be read**\n", items: faults.map((finding) => findingInBrief(finding, undefined, true)) },
@@ -35,7 +35,8 @@ export function renderInventoryMarkdown(inventory: Inventory): string {
 }
 
 function rowLine(row: InventoryRow): string {
-  const { risk, roots, inUse, admitted, newest, between, next } = row;
+  const { risk, roots, places, inUse, admitted, newest, between, shortfall, next, stopover } = row;
+  const steps = [...next.map(code), ...(stopover ? [`or, within the constraints, ${code(stopover)}`] : [])];
   return tableRow([
     risk ? RISK_LABEL[risk] : "⚪\u00a0unknown",
     codeSpan(nameOfRow(row)),
@@ -44,8 +45,8 @@ function rowLine(row: InventoryRow): string {
     spread(admitted, codeSpan),
     newest ? codeSpan(newest) : "?",
     distance(row),
-    prose(between).replace(/(not|partly) (checked|looked up)/, "**$&**"),
-    next.map((command) => prose(`\`${command}\``)).join(", then "),
+    prose(shortfall ? `${between}: ${shortfall}` : between).replace(/(not|partly) (checked|looked up)/, "**$&**"),
+    steps.map(prose).join("<br>") || (places.length ? `edit ${listOf(places.map(codeSpan), 1)}` : ""),
   ]);
 }
 

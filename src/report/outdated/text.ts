@@ -1,6 +1,6 @@
 // As in the text report, every line starts with words or marks of ours, so that no name can be a workflow command.
 import picocolors from "picocolors";
-import { count, inert, listOf, shorten } from "../../common/wording.js";
+import { code, count, inert, listOf, shorten } from "../../common/wording.js";
 import type { Inventory } from "../../estate/outdated.js";
 import type { InventoryRow } from "../../estate/rows.js";
 import { groupByCause } from "../alike.js";
@@ -12,8 +12,8 @@ import { COLUMNS, distance, gapsBeyondRows, nameOfRow, spread, summaryOf, unread
 const MAX_CAUSES = 3;
 const MAX_GAPS = 10;
 /** A longer cell pushes its own row to the right, and no other. */
-const MAX_WIDTH = 56;
-const INDENT = " ".repeat(9);
+const MAX_WIDTH = 90;
+const MAX_CELL = 300;
 
 export function renderInventoryText(inventory: Inventory, { colour }: { colour: boolean }): string {
   const paint = picocolors.createColors(colour);
@@ -23,6 +23,7 @@ export function renderInventoryText(inventory: Inventory, { colour }: { colour: 
     item(roots.length ? `${message} (${listOf(roots, 2)})` : message),
   );
   const sections: Section[] = [
+    ...shown.filter(({ state }) => state === "behind").map((row) => stepsOf(row, paint)),
     {
       heading: "Up to date",
       lines: upToDate(inventory).map((row) => item(`${nameOfRow(row)} ${spread(row.inUse, String)}`)),
@@ -44,38 +45,42 @@ function tableLines(rows: InventoryRow[], paint: Colours): string[] {
   const widths = COLUMNS.map((title, column) =>
     Math.max(title.length, ...cells.map((row) => row[column]?.length ?? 0).filter((width) => width <= MAX_WIDTH)),
   );
-  const line = ([risk = "", ...rest]: string[], tone: (text: string) => string): string =>
-    tone(risk.padEnd(INDENT.length)) +
-    rest
-      .map((cell, index) => cell.padEnd(widths[index + 1] ?? 0))
+  const line = (row: string[], tone: (text: string) => string = String): string =>
+    row
+      .map((cell, column) => (column ? String : tone)(cell.padEnd(widths[column] ?? 0)))
       .join("  ")
       .trimEnd();
   return [
-    paint.bold(line(COLUMNS, String)),
-    ...rows.flatMap((row, index) => [
-      line(cells[index] ?? [], row.risk ? paint[RISK_TONES[row.risk]] : paint.yellow),
-      ...detailsOf(row).map((detail) => INDENT + paint.dim(inert(detail))),
-      ...row.next.map((command) => `${INDENT}${paint.green("run:")} ${inert(command)}`),
-    ]),
+    paint.bold(line(COLUMNS)),
+    ...rows.map(({ risk }, index) => line(cells[index] ?? [], risk ? paint[RISK_TONES[risk]] : paint.dim)),
     "",
   ];
 }
 
 function cellsOf(row: InventoryRow): string[] {
-  const { risk = "unknown", roots, inUse, admitted, newest = "?" } = row;
+  const { risk = "unknown", roots, inUse, admitted, newest = "?", between } = row;
   const versions = [spread(inUse, String), spread(admitted, String), newest];
-  return [risk, nameOfRow(row), `${roots.length}`, ...versions, distance(row)].map((cell) => inert(shorten(cell, 300)));
+  const cells = [risk, nameOfRow(row), `${roots.length}`, ...versions, distance(row), between];
+  return cells.map((cell) => inert(shorten(cell, MAX_CELL)));
 }
 
-function detailsOf({ between, findings, roots }: InventoryRow): string[] {
+function stepsOf(row: InventoryRow, paint: Colours): Section {
+  const { subject, newest, roots, findings, shortfall, next, stopover } = row;
   const causes = groupByCause(findings);
   const left = causes.slice(MAX_CAUSES).flat().length;
-  return [
-    `in ${listOf(roots, 2)}: ${between}`,
-    ...causes.slice(0, MAX_CAUSES).map(([{ file, line, title, argument }, ...repeats]) => {
-      const about = argument && !title.includes(`\`${argument}\``) ? ` (\`${argument}\`)` : "";
-      return `- ${file}:${line} ${title}${about}${repeats.length ? `, and ${repeats.length} more like it` : ""}`;
-    }),
-    ...(left ? [`- and ${count(left, "more finding")}, which --format markdown lists`] : []),
-  ];
+  const lines = causes.slice(0, MAX_CAUSES).map(([{ file, line, title, argument }, ...repeats]) => {
+    const about = argument && !title.includes(code(argument)) ? ` (${code(argument)})` : "";
+    return `${file}:${line} ${title}${about}${repeats.length ? `, and ${repeats.length} more like it` : ""}`;
+  });
+  if (left) lines.push(`And ${count(left, "more finding")}, which --format markdown lists.`);
+  if (shortfall) lines.push(`Not checked in full: ${shortfall}.`);
+  if (subject === "module") lines.push(`Its version is chosen at ${listOf(row.places, 2)}.`);
+  return {
+    heading: `To ${nameOfRow(row)} ${newest}, in ${listOf(roots, 2)}`,
+    lines: [
+      ...lines.map(item),
+      ...next.map((command) => `  ${paint.green("run:")} ${inert(command)}`),
+      ...(stopover ? [`  ${paint.green("or, within the constraints:")} ${inert(stopover)}`] : []),
+    ],
+  };
 }

@@ -34,7 +34,7 @@ export function* unmetByModules(
       if (!needed[0] || obstacleTo([...others, ...needed]) !== by || obstacleTo(present) === by) continue;
       const { written, terms = [] } = needed.find((side) => obstacleTo([...others, side]) === by) ?? needed[0];
       const name = nameOfProvider(address);
-      const title = `${code(call.source.id)} ${versionOf(after)} needs ${name} ${code(formatConstraint(terms))}`;
+      const title = `${code(call.address)} at ${versionOf(after)} needs ${name} ${code(formatConstraint(terms))}`;
       const held = by === "lock" ? `locked at ${locked?.text}` : `held to ${code(formatConstraint(allTerms(others)))}`;
       yield {
         ...{ at: choicePosition(call), provider: address, address: call.address, call, title },
