@@ -66,3 +66,17 @@ test("thousands of findings in one file keep their lines", async () => {
   expect(findings).toHaveLength(20_000);
   expect(findings.at(-1).line).toBe(59_999);
 });
+
+test.for([
+  ["heredoc", `<<EOT\n${"a line of ${var.text}\n".repeat(100_000)}EOT`],
+  ["list", `[\n${'{ name = "a", port = 443 },\n'.repeat(100_000)}]`],
+])("a changed %s of megabytes is valid, and a slip after it is found on its line", async ([, value]) => {
+  const check = (rest) => pullRequest(root(), { "main.tf": `locals {\n  a = ${value}\n  b = ${rest}\n}\n` });
+  expect(await check("1")).toMatchObject({ findings: [], gaps: [] });
+  expect(brief(await check("[1 2]"))).toEqual(["config-invalid new main.tf:100004"]);
+});
+
+test.for(["[1 2]", "{ a = 1 b = 2 }", "var.", '"${1 +}"'])("the slip %s is found inside a long value", async (slip) => {
+  const text = `locals {\n  a = [\n${'"an ordinary line",\n'.repeat(2000)}${slip},\n]\n}\n`;
+  expect(brief(await pullRequest(root(), { "main.tf": text }))).toEqual(["config-invalid new main.tf:2003"]);
+});

@@ -35,19 +35,20 @@ export function startJudge(): Worker {
   return (worker = started);
 }
 
-export function judgeSyntax(source: Source): Promise<Verdict> {
-  const verdict = queue.then(() => ask(source));
+/** `text` may stand in for the source's own, line for line. */
+export function judgeSyntax(source: Source, text = source.text): Promise<Verdict> {
+  const verdict = queue.then(() => ask(source, text));
   queue = verdict;
   return verdict;
 }
 
-async function ask(source: Source): Promise<Verdict> {
+async function ask(source: Source, text: string): Promise<Verdict> {
   const judge = startJudge();
   const abandon = new AbortController();
   const giveUp = (): void => abandon.abort();
   // This timer also keeps the process alive, so that a deadlock cannot end it with status 0.
-  const timer = setTimeout(giveUp, START_MS + source.text.length / CHARACTERS_PER_MS);
-  judge.on("exit", giveUp).postMessage(PREAMBLE + source.text.replace(/^\ufeff/, ""));
+  const timer = setTimeout(giveUp, START_MS + text.length / CHARACTERS_PER_MS);
+  judge.on("exit", giveUp).postMessage(PREAMBLE + text.replace(/^\ufeff/, ""));
   try {
     const [reply] = (await once(judge, "message", { signal: abandon.signal })) as [string];
     return verdictOf(source, reply);

@@ -1,5 +1,5 @@
 import { code } from "../common/wording.js";
-import { countHashes } from "../terraform/lock.js";
+import { countHashes, isChecksum } from "../terraform/lock.js";
 import type { ChangeRule } from "./rule.js";
 import { relock } from "./support/commands.js";
 import { aboutProvider, nameOfProvider } from "./support/providers.js";
@@ -12,7 +12,8 @@ export const lockHashChanged: ChangeRule = function* ({ head, providers, isPrevi
     const kept = entry.hashes.filter((hash) => old.hashes.includes(hash)).length;
     const about = { at: entry.at, ...aboutProvider(address) };
     if (old.version.text !== entry.version.text) {
-      if (!kept || kept < entry.hashes.length) continue;
+      // What is no checksum at all was never the old version's.
+      if (kept < entry.hashes.length || !entry.hashes.some(isChecksum)) continue;
       yield {
         ...about,
         title: `${name} ${entry.version.text} has the hashes of ${old.version.text}`,

@@ -112,3 +112,8 @@ function readHashes(block: Block, reject: Reject): string[] {
 export function countHashes({ hashes }: LockEntry, scheme: "h1" | "zh"): number {
   return hashes.filter((hash) => hash.startsWith(`${scheme}:`)).length;
 }
+
+/** Whether it is a SHA-256 in either of the two schemes. */
+export function isChecksum(hash: string): boolean {
+  return /^(h1:[\w+/]{43}=|zh:[\da-f]{64})$/.test(hash);
+}

@@ -2,6 +2,7 @@
 import { cached } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
 import { code } from "../common/wording.js";
+import { abridged } from "../hcl/abridge.js";
 import { judgeSyntax, type Verdict } from "../hcl/hcl2json.js";
 import type { Fault } from "../hcl/syntax.js";
 import type { Configuration } from "./configuration.js";
@@ -22,7 +23,7 @@ export async function checkSyntax(
       // hcl2json reads no JSON, no Terraform 0.11 and no text with placeholders, and must never see a file past the limits.
       const isPartial = source.origin !== undefined && source.text.includes(UNRESOLVED);
       const isOurs = fault?.certain || name.endsWith(".json") || oldCore?.minor === 11 || isPartial;
-      const verdict = isOurs ? undefined : await cached(verdicts, file, () => judgeSyntax(source));
+      const verdict = isOurs ? undefined : await cached(verdicts, file, () => judgeSyntax(source, textToJudge(file)));
       const error = errorIn(file, verdict);
       if (error) {
         // What else seemed wrong with the file may only follow from this.
@@ -38,6 +39,11 @@ export async function checkSyntax(
       }
     }
   }
+}
+
+/** Our parser takes the values of Terraform 0.11 too, so a file with a sign of that is judged whole. */
+function textToJudge(file: ConfigFile): string {
+  return file.legacyAt === undefined ? abridged(file.source, () => file.body) : file.source.text;
 }
 
 function errorIn({ source, fault }: ConfigFile, verdict: Verdict | undefined): Fault | undefined {
