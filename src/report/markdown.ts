@@ -46,7 +46,7 @@ export function renderMarkdown(review: Review, options: MarkdownOptions = {}): s
   );
   const findings = (group: Group): Finding[] => groups.get(group) ?? [];
   const inFull = (group: Group): string[] =>
-    (isBrief ? groupByCause : groupAlike)(findings(group)).map((alike) => findingInFull(alike, linkTo));
+    (isBrief ? groupByCause : groupAlike)(findings(group)).map((alike) => findingInFull(alike, linkTo, isBrief));
   const foldedInBrief = (group: Group, noun: string, suffix = ""): MarkdownSection => ({
     fold: count(findings(group).length, noun) + suffix,
     items: findings(group).map((finding) => findingInBrief(finding, linkTo, !isBrief)),

@@ -15,10 +15,7 @@ const BASELINE: Partial<Record<Status, Sarif.Result.baselineState>> = {
   existing: "unchanged",
 };
 
-/**
- * SARIF 2.1.0, with gaps as notifications. Code scanning takes no notice of `suppressions` and would open an alert for
- * each ignored or accepted finding, so those are kept apart from the results.
- */
+/** SARIF 2.1.0, with gaps as notifications. */
 export function renderSarif(review: Review): string {
   const used = new Set(review.findings.map((finding) => finding.rule));
   const rules = unique([...Object.keys(catalog), ...used]).filter((id) => used.has(id));
@@ -35,16 +32,24 @@ export function renderSarif(review: Review): string {
         })),
       },
     ],
-    results: results.filter(({ suppressions }) => !suppressions?.length),
+    results,
     properties: {
       verdict: review.verdict,
       risk: review.risk,
       coverage: review.coverage,
-      suppressedResults: results.filter(({ suppressions }) => suppressions?.length),
     },
   };
   const log: Sarif.Log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+/** Code scanning takes no notice of `suppressions`, and would open an alert for each ignored or accepted finding. */
+export function renderSarifForCodeScanning(review: Review): string {
+  return renderSarif({ ...review, findings: review.findings.filter((finding) => !isSuppressed(finding)) });
+}
+
+function isSuppressed({ status }: Finding): boolean {
+  return status === "ignored" || status === "accepted";
 }
 
 function descriptor(id: string): Sarif.ReportingDescriptor {
@@ -62,7 +67,6 @@ function descriptor(id: string): Sarif.ReportingDescriptor {
 
 function result(finding: Finding, ruleIndex: number, mode: Review["mode"]): Sarif.Result {
   const { status, roots, provider, address, argument, blocking } = finding;
-  const suppressed = status === "ignored" || status === "accepted";
   return {
     ruleId: finding.rule,
     ruleIndex,
@@ -74,13 +78,10 @@ function result(finding: Finding, ruleIndex: number, mode: Review["mode"]): Sari
       ...location(related),
       message: message(related.label),
     })),
-    // Code scanning reads only the second. Left to itself it hashes the text, and an edit nearby opens a new alert.
-    partialFingerprints: {
-      [FINGERPRINT_KEY]: finding.fingerprint,
-      primaryLocationLineHash: `${finding.fingerprint}:1`,
-    },
+    // No `primaryLocationLineHash`: stored alerts go by the one that the upload adds, and would lose their dismissals.
+    partialFingerprints: { [FINGERPRINT_KEY]: finding.fingerprint },
     baselineState: mode === "audit" ? undefined : BASELINE[status],
-    suppressions: suppressed ? [{ kind: "external", justification: inert(finding.reason ?? status) }] : [],
+    suppressions: isSuppressed(finding) ? [{ kind: "external", justification: inert(finding.reason ?? status) }] : [],
     properties: { status, blocking, roots, provider, address, argument },
   };
 }

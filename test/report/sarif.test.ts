@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { expect, it } from "vitest";
 import type { Review } from "../../src/common/result.js";
-import { renderSarif } from "../../src/report/sarif.js";
+import { renderSarif, renderSarifForCodeScanning } from "../../src/report/sarif.js";
 import { finding, review } from "./markdown-samples.js";
 import { sarifFaults } from "./sarif-schema.js";
 
@@ -43,21 +43,17 @@ it("carries location, level, status and gaps", () => {
   expect(results).toMatchObject([
     { level: "error", baselineState: "new", suppressions: [] },
     { level: "note", baselineState: "unchanged", suppressions: [] },
+    { suppressions: [{ justification: "retired in May" }] },
   ]);
   expect(invocations[0].toolExecutionNotifications).toMatchObject([{ descriptor: { id: "offline" } }]);
 });
 
-it("keeps an ignored finding out of the results, where it would be an open alert", () => {
-  expect(run(full).properties.suppressedResults).toMatchObject([
-    { suppressions: [{ justification: "retired in May" }] },
-  ]);
+it("gives code scanning no ignored finding, which would be an open alert there", () => {
+  expect(JSON.parse(renderSarifForCodeScanning(full)).runs[0].results).toEqual(run(full).results.slice(0, 2));
 });
 
-it("keeps its own fingerprint, and gives it under the one key that code scanning reads too", () => {
-  expect(run(full).results[0].partialFingerprints).toEqual({
-    "tflockguard/v1": "0123456789abcdef",
-    primaryLocationLineHash: "0123456789abcdef:1",
-  });
+it("leaves the line hash to the upload, so that stored alerts stay what they are", () => {
+  expect(run(full).results[0].partialFingerprints).toEqual({ "tflockguard/v1": "0123456789abcdef" });
 });
 
 it("lets no link through in a message", () => {

@@ -7,7 +7,7 @@ import { code } from "../../common/wording.js";
 import type { ReportChange } from "../../report/json-types.js";
 import { renderJson, toReport } from "../../report/json.js";
 import { riskiestFirst } from "../../report/priority.js";
-import { renderSarif } from "../../report/sarif.js";
+import { renderSarifForCodeScanning } from "../../report/sarif.js";
 import type { Mishaps } from "./mishaps.js";
 import type { Runner } from "./runner.js";
 
@@ -44,7 +44,7 @@ export function setOutputs(runner: Runner, review: Review, mishaps: Mishaps): vo
 }
 
 export function writeSarif(file: string, review: Review): void {
-  const sarif = renderSarif(review);
+  const sarif = renderSarifForCodeScanning(review);
   try {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, sarif);

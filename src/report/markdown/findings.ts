@@ -15,12 +15,16 @@ export function place(location: Location, linkTo: LinkTo | undefined): string {
 }
 
 /** A paragraph: what is wrong and where, why it matters, and what to do. `repeats` have the same cause and remedy. */
-export function findingInFull([finding, ...repeats]: [Finding, ...Finding[]], linkTo: LinkTo | undefined): string {
+export function findingInFull(
+  [finding, ...repeats]: [Finding, ...Finding[]],
+  linkTo: LinkTo | undefined,
+  isBrief: boolean,
+): string {
   const roots = unique([finding, ...repeats].flatMap((each) => each.roots));
   const related = finding.related
     .slice(0, repeats.length ? 0 : MAX_RELATED)
     .map((each) => `${prose(each.label)}: ${place(each, linkTo)}`);
-  const elsewhere = listOf(unique(repeats.map((each) => place(each, linkTo))), 2);
+  const elsewhere = listOf(unique(repeats.map((each) => place(each, linkTo))), isBrief ? 2 : Infinity);
   const details = [
     codeSpan(finding.rule),
     reach({ ...finding, roots }),

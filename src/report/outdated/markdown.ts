@@ -55,7 +55,7 @@ function obstacles(row: InventoryRow): MarkdownSection {
   const name = `${nameOfRow(row)} ${row.newest}`.replace(/[^\w ./+-]/g, "?");
   return {
     fold: `<code>${name}</code>: ${count(row.findings.length, "finding")}`,
-    items: groupByCause(row.findings).map((alike) => findingInFull(alike, undefined)),
+    items: groupByCause(row.findings).map((alike) => findingInFull(alike, undefined, true)),
     spaced: true,
   };
 }

@@ -96,7 +96,7 @@ describe("annotations", () => {
     expect(step.warnings).toHaveLength(1);
     expect(step.log).toContain("5 findings got no annotation");
     expect(step.summary.match(/`lock-missing`/g)).toHaveLength(12);
-    expect(step.summary).toContain("`constraint-loose` · in 12 roots");
+    expect(new Set(step.summary.match(/`live\/a\d+\/main\.tf:\d+`/g)).size).toBe(12);
   });
 
   test("go to different findings before one that many roots repeat", async ({ github, run }) => {
