@@ -10,7 +10,7 @@ import { der, derBits, derIdentifier, derSequence } from "../../common/der.js";
 import { MARKER } from "./samples.js";
 
 export const DUMMY_UUID = "7f10c4a2-d000-4000-8000-000000000000";
-/** azurerm cannot be configured without a token from this host, so the dead end plays it. */
+/** The Azure providers cannot be configured without a token from this host, so the dead end plays it. */
 const AZURE_LOGIN = "login.microsoftonline.com";
 
 export interface DeadEnd {
@@ -42,7 +42,7 @@ export async function startDeadEnd(): Promise<DeadEnd> {
   };
 }
 
-/** azurerm only reads the claims, and checks no signature. */
+/** They only read the claims, and check no signature. */
 function dummyToken(): string {
   const part = (value: object): string => Buffer.from(JSON.stringify(value)).toString("base64url");
   const claims = { oid: DUMMY_UUID, tid: DUMMY_UUID, appid: DUMMY_UUID };

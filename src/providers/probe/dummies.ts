@@ -23,7 +23,7 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
   return {
     HTTP_PROXY: `http://${deadEnd}`,
     HTTPS_PROXY: `http://${deadEnd}`,
-    // Go reads these on Linux. Elsewhere azurerm does not trust the dead end, and stays unconfigured.
+    // Go reads these on Linux. Elsewhere the Azure providers do not trust the dead end, and stay unconfigured.
     SSL_CERT_FILE: CERTIFICATE_FILE,
     SSL_CERT_DIR: ".",
     GCE_METADATA_HOST: deadEnd,
@@ -60,6 +60,7 @@ export function dummyConfiguration(type: string, deadEnd: string): Record<string
     case "google":
     case "google-beta":
       return { access_token: MARKER, project: MARKER, region: `${MARKER}-region1`, zone: `${MARKER}-region1-a` };
+    case "azuread":
     case "azurerm":
       return {
         features: {},
