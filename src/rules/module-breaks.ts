@@ -51,6 +51,11 @@ function describe(fault: CallFault, former: string): [what: string, remedy: stri
         `rejects the value of ${name}${fault.reason && `: "${shorten(fault.reason.trim(), 200)}"`}`,
         "Change the value.",
       ];
+    case "precondition":
+      return [
+        `fails a precondition of ${name} with these inputs${fault.reason && `: "${shorten(fault.reason.trim(), 200)}"`}`,
+        "Change the inputs that it names.",
+      ];
     case "output":
       return [`has no output ${name}, which this line reads`, `Read another output, or remove the reference. ${guide}`];
     case "alias":

@@ -44,6 +44,7 @@ function isWhole({ root, use }: CallSide): boolean {
   const isInside = (text: string): boolean => [...packages].some((prefix) => text.includes(prefix));
   return (
     !use.evaluation.isCapped &&
+    !root.trail.problems.length &&
     uses.every(({ module, children }) => module.calls.length === children.size) &&
     !root.trail.gaps.some(({ message }) => isInside(message))
   );

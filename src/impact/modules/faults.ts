@@ -10,12 +10,13 @@ import { hasOpaqueInputs } from "../../terraform/components.js";
 import { formatConstraint, parseConstraint } from "../../terraform/constraint.js";
 import { coreTerms } from "../../terraform/core.js";
 import { instancesOf } from "../../terraform/instance.js";
-import { declared } from "../../terraform/module.js";
+import { addressOf, declared } from "../../terraform/module.js";
 import { callOf, usesBelow } from "../../terraform/module-use.js";
 import { admits, lowest } from "../../terraform/range.js";
 import { choicePosition } from "../../terraform/remote-call.js";
 import { asDeclared, inputsOf, type ModuleScope } from "../../terraform/scope.js";
 import { mentionsOf } from "../uses.js";
+import { managedBelow } from "./losses.js";
 import type { CallFault, CallSide } from "./types.js";
 
 /** `before` is undefined where the old version could not be read. */
@@ -25,6 +26,7 @@ export function callFaults(before: CallSide | undefined, after: CallSide): CallF
     ...outputFaults(before, after),
     ...aliasFaults(before, after),
     ...coreFaults(before, after),
+    ...preconditionFaults(before, after),
   ];
 }
 
@@ -134,6 +136,30 @@ function aliasesOf({ use }: CallSide): string[] {
   return [...use.module.requirements.values()]
     .flatMap(({ attribute }) => listed(expressionOf(attribute)).map((item) => namesIn(item).join(".")))
     .filter((name) => name.includes("."));
+}
+
+/** What fails on the old version too is no doing of the upgrade's. */
+function preconditionFaults(before: CallSide | undefined, after: CallSide): CallFault[] {
+  const faults = failedPreconditions(after);
+  const olds = before && faults.length ? failedPreconditions(before) : [];
+  return faults.filter(({ name }) => !olds.some((old) => old.name === name));
+}
+
+function failedPreconditions({ root, call, use: top }: CallSide): CallFault[] {
+  return managedBelow(top).flatMap(([use, block]): CallFault[] => {
+    const checks = blocksOf(block, "lifecycle").flatMap((lifecycle) => blocksOf(lifecycle, "precondition"));
+    for (const { exists, scope } of checks.length ? instancesOf(root).ofBlock(use, block) : []) {
+      const failed = checks.find((check) => {
+        const condition = attributeOf(check, "condition");
+        return exists === "yes" && condition && asBoolean(valueOf(condition, scope)) === false;
+      });
+      if (!failed) continue;
+      const reason = textIn(attributeOf(failed, "error_message"), scope) ?? "";
+      const name = use.prefix.slice(top.prefix.length) + addressOf(block);
+      return [{ kind: "precondition", at: callOf(top) ?? call.sourceAt, name, inside: failed, reason }];
+    }
+    return [];
+  });
 }
 
 function coreFaults(before: CallSide | undefined, after: CallSide): CallFault[] {

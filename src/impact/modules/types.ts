@@ -10,12 +10,12 @@ export interface CallSide {
   use: ModuleUse;
 }
 
-/** A way in which the new version rejects the call. `name` is the input, output, directory or provider alias. */
+/** A way in which the new version rejects the call. `name` is the input, output, directory, resource or alias. */
 export type CallFault = { at: Position; name: string; inside?: Position } & (
   | { kind: "directory" | "output" | "alias" }
   | { kind: "input" | "ignored-input"; successor?: string }
   | { kind: "required"; isNull?: boolean }
-  | { kind: "type" | "validation"; reason: string }
+  | { kind: "type" | "validation" | "precondition"; reason: string }
   | { kind: "core"; needs: string; allowed: string }
 );
 
