@@ -11,9 +11,11 @@ import { publishedVersions } from "../evidence/published.js";
 import { attempt, RequestFailure } from "../net/failure.js";
 import type { ReviewInput, ReviewTools } from "../review.js";
 import { namesOf, shortName } from "../terraform/provider-address.js";
+import { newestAdmitted } from "../terraform/range.js";
 import { isRead } from "../terraform/remote-call.js";
 import type { Root } from "../terraform/repository.js";
-import { parseVersion, type Version } from "../terraform/version.js";
+import { checkSyntax } from "../terraform/syntax-check.js";
+import { compareVersions, parseVersion, type Version } from "../terraform/version.js";
 
 export interface Preview {
   /** `aws`, `hashicorp/aws` or a whole address. */
@@ -34,17 +36,32 @@ export function previewOf(preview: Preview): NonNullable<ReviewInput["suppose"]>
     const roots = await Promise.all(
       found.diffs.map(async ({ head }) => (isTouched(head) ? tools.mounter.fetched(found.head, head) : head)),
     );
+    // A root that is loaded again has lost what the survey found of its syntax.
+    await checkSyntax(
+      roots.filter((root, index) => root !== found.diffs[index]?.head),
+      (path) => found.changed.has(path),
+    );
     const addresses = requireOne(preview.provider, roots.flatMap(providerStates), matches);
-    const versions = new Map(
-      await Promise.all(
-        addresses.map(async (address) => [address, await versionFor(address, preview, tools)] as const),
-      ),
+    const targets = new Map(
+      await Promise.all(addresses.map(async (address) => [address, await targetFor(address, preview, tools)] as const)),
     );
 
+    const isLatest = preview.version === "latest";
+    /** Above 0 for a root that is past the version, and below for one that has still to get there. */
+    const lead = (state: ProviderState): number => {
+      const { version, published = [] } = targets.get(state.address) ?? {};
+      const runs = state.version ?? newestAdmitted(state.terms, published);
+      return runs && version ? compareVersions(runs, version) : -1;
+    };
+    // Only a version that no root is below is meant as a downgrade.
+    const isUpgrade =
+      isLatest || roots.some((root) => providerStates(root).some((state) => matches(state) && lead(state) < 0));
     const current: string[] = [];
     const diffs = roots.flatMap((root): RootDiff[] => {
       const states = providerStates(root).filter(matches);
-      const providers = states.flatMap((before) => supposedChange(before, versions.get(before.address)) ?? []);
+      const providers = states
+        .filter((state) => !isUpgrade || lead(state) < 0)
+        .flatMap((before) => supposedChange(before, targets.get(before.address)?.version) ?? []);
       if (states.length && !providers.length) current.push(root.path);
       return providers.length ? [{ head: root, base: root, providers, modules: [], isPreview: true }] : [];
     });
@@ -87,21 +104,23 @@ function requireOne(name: string, states: ProviderState[], matches: (state: Prov
   throw new UserError(`No root uses ${name}.${used.length ? ` They use ${listOf(used, 12)}.` : ""}`);
 }
 
-async function versionFor(
+/** `published` is known only for `latest`. */
+async function targetFor(
   address: string,
   { version }: Preview,
   { run, policy }: ReviewTools,
-): Promise<Version | undefined> {
-  if (version !== "latest") return parseVersion(version);
+): Promise<{ version?: Version; published?: Version[] }> {
+  if (version !== "latest") return { version: parseVersion(version) };
   const { newestRelease } = await import("./newest.js");
   const published = await publishedVersions(address, run);
-  const newest =
-    published instanceof RequestFailure
-      ? published
-      : await attempt(newestRelease(address, published, policy.minReleaseAgeDays, run));
-  if (newest && !(newest instanceof RequestFailure)) return newest;
-  const cause = newest
-    ? `${newest.message} ${newest.remedy}`
-    : "The registry lists no stable release that is old enough.";
-  throw new UserError(`The latest release of ${shortName(address)} is not known. ${cause} Or name a version.`);
+  const unknown = (failure?: RequestFailure): UserError => {
+    const cause = failure
+      ? `${failure.message} ${failure.remedy}`
+      : "The registry lists no stable release that is old enough.";
+    return new UserError(`The latest release of ${shortName(address)} is not known. ${cause} Or name a version.`);
+  };
+  if (published instanceof RequestFailure) throw unknown(published);
+  const newest = await attempt(newestRelease(address, published, policy.minReleaseAgeDays, run));
+  if (!newest || newest instanceof RequestFailure) throw unknown(newest);
+  return { version: newest, published };
 }

@@ -83,7 +83,7 @@ function rate(change: BareChange, about: Observation[], { coverage, words }: Exa
   const least =
     coverage !== "full" && isMajor ? "high" : coverage !== "full" || isZeroMinor || hadOutage ? "medium" : "low";
   const risk = highest([least, ...about.map(({ severity }) => RISK_OF_SEVERITY[severity])]) as Change["risk"];
-  const reasons = [...reasonsOf(about), ...(caution ? [caution] : [])];
+  const reasons = [...reasonsOf(about).filter((reason) => !caution?.startsWith(reason)), ...(caution ? [caution] : [])];
   const said =
     coverage === "full"
       ? [
