@@ -1,6 +1,7 @@
 // What an estate is behind on, and what each upgrade would do.
 import type { RootDiff } from "../changes/diff.js";
 import { type ModuleChange, moduleState } from "../changes/modules.js";
+import { moveOf } from "../changes/moves.js";
 import { providerStates } from "../changes/providers.js";
 import type { Survey } from "../changes/survey.js";
 import { groupBy } from "../common/collections.js";
@@ -12,8 +13,9 @@ import { isFullyRead } from "../terraform/configuration.js";
 import { isTest } from "../terraform/file-names.js";
 import { isRemote, type RemoteCall } from "../terraform/remote-call.js";
 import type { Repository, Root } from "../terraform/repository.js";
+import { checkSyntax } from "../terraform/syntax-check.js";
 import { moveBetween } from "../terraform/version.js";
-import { moveOf } from "../changes/moves.js";
+
 import { ModuleStandings } from "./module-standing.js";
 import { supposedChange } from "./preview.js";
 import { ProviderStandings } from "./provider-standing.js";
@@ -69,7 +71,7 @@ async function supposeNewest(
   lookUp: { providers: ProviderStandings; modules: ModuleStandings },
   { mounter }: ReviewTools,
 ): Promise<{ path: string; standings: Standing[]; diffs: RootDiff[]; isCurrent: boolean }> {
-  const root = await mounter.fetched(repository, start);
+  const root = await checked(await mounter.fetched(repository, start));
   // `init` drops an entry that nothing needs.
   const states = providerStates(root).filter(({ need }) => need ?? !isFullyRead(root));
   // A call inside a remote module is not ours to move, and the calls of tests share one address.
@@ -87,13 +89,19 @@ async function supposeNewest(
   const moves = behind(calls, ofModules);
   if (moves.length) {
     const versions = new Map(moves.map(([call, { newest }]) => [call.address, newest.name]));
-    const head = await mounter.withVersions(repository, root, versions);
+    const head = await checked(await mounter.withVersions(repository, root, versions));
     const modules = moves.flatMap(([call, lag]) => supposedMove(call, lag, head) ?? []);
     diffs.push({ head, base: root, providers: [], modules, isPreview: true });
   }
   const standings = [...ofProviders, ...ofModules];
   const isCurrent = isFullyRead(root) && standings.every(({ state }) => state === "current");
   return { path: root.path, standings, diffs, isCurrent };
+}
+
+/** A root that is loaded again has lost what the survey found of its syntax. */
+async function checked(root: Root): Promise<Root> {
+  await checkSyntax([root], () => false);
+  return root;
 }
 
 function behind<T>(items: T[], standings: Standing[]): [T, Lag][] {

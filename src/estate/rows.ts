@@ -4,7 +4,7 @@ import { type Change, type Finding, isIntroduced, type Review } from "../common/
 import { pathWord, shellLine } from "../common/shell.js";
 import { infoOf } from "../rules/catalog.js";
 import { compareVersions, type Move, moveBetween } from "../terraform/version.js";
-import { describeOutlook, type JudgedMove, type Outlook, outlookOf } from "./outlook.js";
+import { describeProspect, type JudgedMove, type Prospect, prospectOf } from "./prospect.js";
 import type { Standing } from "./standing.js";
 
 /** How the command was run, so that the commands which it advises cover the same roots from the same place. */
@@ -99,16 +99,16 @@ function behindRow(
   invocation: Invocation,
 ): { row: InventoryRow; effort: number[] } {
   const [{ subject, lag }] = group.sort((a, b) => compareVersions(a.lag.from, b.lag.from));
-  const outlook = outlookOf(moves);
-  const { findings, blocked, warned, unexamined } = outlook;
+  const prospect = prospectOf(moves);
+  const { findings, blocked, warned, unexamined } = prospect;
   const risk = RISKS.findLast((each) => moves.some(({ change }) => change.risk === each)) ?? "medium";
   const move = moveBetween(lag.from, lag.newest.version);
   const row: InventoryRow = {
     ...{ ...plainRow(group), risk, move, findings, newest: lag.newest.name, releases: lag.releases },
     admitted: ascending(group.flatMap((each) => each.lag.admitted ?? [])),
-    ...describeOutlook(outlook, subject),
+    ...describeProspect(prospect, subject),
   };
-  if (subject === "provider") Object.assign(row, commandsFor(row, outlook, provider, invocation));
+  if (subject === "provider") Object.assign(row, commandsFor(row, prospect, provider, invocation));
   const grade = blocked.size ? 3 : unexamined.size ? 2 : warned.size ? 1 : 0;
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const size = ["patch", "minor", "major"].indexOf(move ?? "");
@@ -117,7 +117,7 @@ function behindRow(
 
 function commandsFor(
   { name, roots, newest = "", inUse: [oldest], admitted: [lowest] }: InventoryRow,
-  { blocked, warned, unexamined, needsProbe }: Outlook,
+  { blocked, warned, unexamined, needsProbe }: Prospect,
   provider: string,
   { path, flags }: Invocation,
 ): Pick<InventoryRow, "next" | "stopover"> {

@@ -1,9 +1,10 @@
 // Where one root stands on one provider or module, against what is published.
 import type { Gap } from "../common/result.js";
 import { code } from "../common/wording.js";
-import type { Term } from "../terraform/constraint.js";
+
 import { attempt, RequestFailure } from "../net/failure.js";
 import type { ReviewTools } from "../review.js";
+import type { Term } from "../terraform/constraint.js";
 import { admits } from "../terraform/range.js";
 import { compareVersions, type Version } from "../terraform/version.js";
 import { lastOldEnough } from "./newest.js";

@@ -7,14 +7,14 @@ import { RISK_LABEL, tableHead } from "../markdown/changes.js";
 import { findingInBrief, findingInFull } from "../markdown/findings.js";
 import { codeSpan, prose, tableRow } from "../markdown/inline.js";
 import { layOut, type MarkdownSection } from "../markdown/layout.js";
-import { notesSection } from "../markdown/notes.js";
+
 import { COLUMNS, distance, gapsBeyondRows, nameOfRow, spread, summaryOf, unreadable, upToDate } from "./cells.js";
 
 /** GitHub drops a job summary of more than 1 MiB, and says nothing. */
 const MAX_BYTES = 1_000_000;
 
 export function renderInventoryMarkdown(inventory: Inventory): string {
-  const { rows, review } = inventory;
+  const { rows } = inventory;
   const [current, faults, gaps] = [upToDate(inventory), unreadable(inventory), gapsBeyondRows(inventory)];
   const sections: MarkdownSection[] = [
     { items: [`### tflockguard outdated: ${summaryOf(inventory)}`] },
@@ -24,7 +24,7 @@ export function renderInventoryMarkdown(inventory: Inventory): string {
     },
     { lead: "**Could not be read**\n", items: faults.map((finding) => findingInBrief(finding, undefined, true)) },
     ...rows.map(obstacles),
-    notesSection(review.notes, true),
+
     { fold: `Not checked (${gaps.length})`, items: gaps.map(gapItem) },
     {
       fold: `Up to date (${current.length})`,
@@ -46,7 +46,7 @@ function rowLine(row: InventoryRow): string {
     newest ? codeSpan(newest) : "?",
     distance(row),
     prose(shortfall ? `${between}: ${shortfall}` : between).replace(/(not|partly) (checked|looked up)/, "**$&**"),
-    steps.map(prose).join("<br>") || (places.length ? `edit ${listOf(places.map(codeSpan), 1)}` : ""),
+    steps.map(prose).join("<br>") || (risk && places.length ? `edit ${listOf(places.map(codeSpan), 1)}` : ""),
   ]);
 }
 

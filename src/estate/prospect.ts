@@ -13,7 +13,7 @@ export interface JudgedMove {
 }
 
 /** Each set holds the paths of roots. */
-export interface Outlook {
+export interface Prospect {
   moves: JudgedMove[];
   /** Errors first. */
   findings: Finding[];
@@ -29,7 +29,7 @@ const MAX_REASONS = 2;
 /** The advice of a change's `why` is worded for the Action, and an inventory has only flags. */
 const ADD_PROBE = /add `probe: [^`]*`/;
 
-export function outlookOf(moves: JudgedMove[]): Outlook {
+export function prospectOf(moves: JudgedMove[]): Prospect {
   const rootsWhere = (test: (move: JudgedMove) => boolean): Set<string> =>
     new Set(moves.filter(test).map(({ change }) => change.root));
   const isError = ({ severity }: Finding): boolean => severity === "error";
@@ -44,8 +44,8 @@ export function outlookOf(moves: JudgedMove[]): Outlook {
   };
 }
 
-export function describeOutlook(outlook: Outlook, subject: Change["subject"]): { between: string; shortfall: string } {
-  const { moves, findings, all, warned, unexamined, needsProbe } = outlook;
+export function describeProspect(prospect: Prospect, subject: Change["subject"]): { between: string; shortfall: string } {
+  const { moves, findings, all, warned, unexamined, needsProbe } = prospect;
   const where = (amount: number): string => (amount < all.size ? ` (${count(amount, "root")})` : "");
   const clear = [...all].filter((root) => !warned.has(root) && !unexamined.has(root)).length;
   const reasons = unique(
