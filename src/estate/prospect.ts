@@ -1,5 +1,6 @@
 // What one upgrade would meet in all its roots, in a few words.
 import { groupBy, unique } from "../common/collections.js";
+import { parentOf } from "../common/paths.js";
 import type { Change, Finding } from "../common/result.js";
 import { code, count, listOf } from "../common/wording.js";
 import { mayProbe } from "../providers/permission.js";
@@ -44,7 +45,10 @@ export function prospectOf(moves: JudgedMove[]): Prospect {
   };
 }
 
-export function describeProspect(prospect: Prospect, subject: Change["subject"]): { between: string; shortfall: string } {
+export function describeProspect(
+  prospect: Prospect,
+  subject: Change["subject"],
+): { between: string; shortfall: string } {
   const { moves, findings, all, warned, unexamined, needsProbe } = prospect;
   const where = (amount: number): string => (amount < all.size ? ` (${count(amount, "root")})` : "");
   const clear = [...all].filter((root) => !warned.has(root) && !unexamined.has(root)).length;
@@ -76,6 +80,6 @@ function reasonFor(same: [Finding, ...Finding[]], subject: Change["subject"]): s
     return subject === "module" ? `needs another version of ${listOf(providers)}` : "a module holds it back";
   }
   if (first.rule === "upgrade-stacked-provider") return "another provider is configured from it";
-  const places = unique(same.map(({ file, address }) => `${file} ${address}`));
+  const places = unique(same.map(({ file, address }) => `${parentOf(file)} ${address}`));
   return info?.reason?.(places.length, first.severity === info.severity) ?? code(first.rule);
 }

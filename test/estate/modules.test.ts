@@ -86,6 +86,15 @@ test("a call inside a remote module is not listed, and a directory that is gone 
   expect([obstacles(report), report.gaps]).toEqual([["module-breaks a/main.tf:2"], []]);
 });
 
+test("a call that breaks in several files counts once", async () => {
+  const outputs = main('output "id" {\n  value = 1\n}\n');
+  await services({ modules: { "acme/net/aws": { "1.0.0": outputs, "2.0.0": main() } } });
+  const reader = (name) => ({ [`a/${name}.tf`]: `output "${name}" {\n  value = module.net.id\n}\n` });
+  const files = rootAt("a", {}, call("net", "acme/net/aws", 'version = "1.0.0"', "gone = 1"));
+  const { inventory } = await outdated({ ...files, ...reader("one"), ...reader("two") });
+  expect(inventory[0].between).toBe("rejects 1 call");
+});
+
 test("a root with a file that cannot be read is only partly checked", async () => {
   await services({ modules: { "acme/net/aws": { "1.0.0": main(), "1.0.1": main() } } });
   const files = { ...rootAt("a", {}, call("net", "acme/net/aws", 'version = "1.0.0"')), "a/other.tf": "output {" };
