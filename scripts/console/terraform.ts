@@ -15,7 +15,8 @@ function inModule<T>(configuration: string, use: (run: (args: string[], input?: 
       const env = { PATH: process.env.PATH, HOME: cwd, CHECKPOINT_DISABLE: "1" };
       const { stdout, error } = spawnSync("terraform", args, { cwd, env, input, encoding: "utf8", maxBuffer: 1 << 28 });
       if (error) throw error;
-      return stdout;
+      // On a busy machine it reports on the lock among the results.
+      return stdout.replace(/^(Acquiring|Releasing) state lock.*\n/gm, "");
     });
   } finally {
     rmSync(cwd, { recursive: true });

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { defaultScope } from "../../scripts/console/scope.js";
 import { loadLibraries, renderTemplate, valueOf, withNames } from "../../src/hcl/evaluator/evaluate.js";
 import { allBuiltins } from "../../src/hcl/evaluator/functions/index.js";
+import { libraries } from "../../src/hcl/evaluator/libraries.js";
 import { convert, parseType } from "../../src/hcl/evaluator/types.js";
 import { attributeNames, referencesIn } from "../../src/hcl/references.js";
 import { locationOf, Source } from "../../src/hcl/source.js";
@@ -17,6 +18,8 @@ function shown(value) {
 }
 
 test("functions that need a library are unknown until it is loaded", async () => {
+  // Another test file in this worker may have loaded them.
+  Object.assign(libraries, { yaml: undefined, regex: undefined });
   const values = () => ['yamldecode("a")', 'regex("a", "a")'].map((text) => shown(valueIn(text)));
   expect(values()).toEqual(["unknown", "unknown"]);
   await loadLibraries("x = yamldecode(y)");
@@ -62,6 +65,8 @@ test.for([
   ["[for v in [1] : v if u.a]", "unknown"],
   ["try(length([u.a]), 0)", "unknown"],
   ["can(u.a)", "unknown"],
+  ['templatestring("$${a}-", { a = 1, b = u.a })', '"1-"'],
+  ['coalesce(tomap({}), { a = toset(["a"]), b = u.a })', "unknown"],
   ["u.a ? {}.b : 1", "unknown"],
   // The branch that is not taken could make these a string, a list or a set.
   ["[false ? u.a : 0, length(false ? u.a : []), false ? u.a : {}]", "[0, 0, {}]"],

@@ -98,6 +98,9 @@ function coalesce(args: Argument[]): Value {
   const type = unify(args.map(typeOf)) ?? fail();
   for (const argument of args) {
     if (argument.is === "null" || (asText(argument) === "" && type !== ANY)) continue;
+    // Terraform passes over a map that does not fit the type of an object beside it.
+    if (argument.type?.kind === "map" && !isSure(type) && args.some((other) => typeOf(other).kind === "object"))
+      giveUp();
     const value = coerce(argument, type, argument.call);
     return value.is === "unknown" ? derived(value, type) : value;
   }
