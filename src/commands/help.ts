@@ -4,6 +4,8 @@ Usage:
   tflockguard [check] [PATH]                   audit a directory, or with --base review a change
   tflockguard outdated [PATH]                  list what is behind, and what stands in the way
   tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root
+  tflockguard upgrade PROVIDER VERSION [PATH]  make that upgrade in the roots that can take it
+  tflockguard lock [PATH]                      write and mend lock files, without Terraform
   tflockguard fix [PATH] [--dry-run]           apply the safe fixes, or print them as a diff
   tflockguard history [PATH]                   show which provider versions each root had, and when
   tflockguard gitlab [PATH]                    check as a GitLab job: one note, and a Code Quality report
@@ -26,6 +28,11 @@ Flags of check and preview (fix takes those marked *):
 Flags of outdated:
   --format FORMAT           text (default), markdown or json
   --config, --root, --engine, --offline, --probe and --registry-host as for check
+
+Flags of lock and upgrade:
+  --platform OS_ARCH        lock for this platform; may be repeated (default: the policy's, else this machine)
+  --dry-run                 write nothing, and print a diff
+  --config, --root, --engine, --offline and --registry-host as for check; upgrade also takes --probe
 
 Flags of gitlab: those of check, except --base, --head, --staged and --format, and
   --comment WHEN            when to start the note: auto (default), always or never

@@ -14,6 +14,8 @@ const COMMANDS = new Map<string, Command>([
   ["preview", preview],
   ["outdated", async (...args) => (await import("./outdated.js")).outdated(...args)],
   ["fix", async (...args) => (await import("./fix.js")).fix(...args)],
+  ["lock", async (...args) => (await import("./lock.js")).lock(...args)],
+  ["upgrade", async (...args) => (await import("./lock.js")).upgrade(...args)],
   ["history", async (...args) => (await import("./history.js")).history(...args)],
   ["gitlab", async (...args) => (await import("./gitlab.js")).gitlab(...args)],
   ["explain", explain],

@@ -2,6 +2,9 @@ import { ancestry, isWithin } from "./paths.js";
 import { pathWord, shellLine } from "./shell.js";
 import { code } from "./wording.js";
 
+/** Those that Terraform runs on in practice, the likeliest first. */
+export const COMMON_PLATFORMS = ["linux_amd64", "darwin_arm64", "darwin_amd64", "linux_arm64", "windows_amd64"];
+
 /** The one command that mends the locks of all these roots. */
 export function relockCommand(roots: readonly string[], flags: readonly string[] = []): string {
   // The directory that a Terragrunt stack generates is not there to be named.

@@ -22,6 +22,6 @@ function quote(word: string): string {
   return `"$(printf '${format}')"`;
 }
 
-function octal(character: string): string {
+export function octal(character: string): string {
   return Array.from(Buffer.from(character), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 }

@@ -1,5 +1,4 @@
 // Works out every safe edit in memory. Nothing is written here.
-import { lstatSync } from "node:fs";
 import type { Survey } from "../changes/survey.js";
 import { childOf } from "../common/paths.js";
 import { relockCommand } from "../common/relock.js";
@@ -8,11 +7,12 @@ import type { Run } from "../net/run.js";
 import { review, type ReviewInput, type ReviewTools } from "../review.js";
 import { widthOf } from "../terraform/range.js";
 import { LOCK_FILE } from "../terraform/file-names.js";
-import { readFromDisk } from "../tree/directory.js";
 import { Gitignore } from "../tree/gitignore.js";
 import type { OpenedTrees } from "../tree/open.js";
 import type { Tree } from "../tree/tree.js";
 import { gate } from "./gate.js";
+import { ignoredFiles } from "./readers.js";
+import { safeProposals } from "./suggestions.js";
 import type { FileChange } from "./write.js";
 
 /** Edits to one place take a round each, and a root has far fewer providers than this. */
@@ -39,12 +39,12 @@ export async function planFixes(trees: OpenedTrees, run: Run): Promise<FixPlan> 
     const result = await review(input, run);
     const findingOf = new Map(
       result.findings.flatMap((finding) =>
-        finding.status === "ignored" ? [] : finding.proposals().map((proposal) => [proposal, finding] as const),
+        finding.status === "ignored" ? [] : safeProposals(finding).map((proposal) => [proposal, finding] as const),
       ),
     );
     const { files, accepted, declined } = await gate(run, input, [...findingOf.keys()]);
-    const revealed = edited.size ? revealedLocks(result, head, trees.top) : [];
-    if (!files.size && !revealed.length) {
+    const revealed = edited.size ? revealedLocks(result, head, trees.top) : new Map<string, string>();
+    if (!files.size && !revealed.size) {
       const reasons = new Map(declined.map(([proposal, reason]) => [findingOf.get(proposal) as Finding, reason]));
       return {
         files: Array.from(edited, ([path, after]) => ({ path, before: trees.head.text(path), after })),
@@ -56,7 +56,7 @@ export async function planFixes(trees: OpenedTrees, run: Run): Promise<FixPlan> 
     for (const [path, text] of files) for (const texts of [edited, overlay]) texts.set(path, text);
     for (const finding of accepted.flatMap((proposal) => findingOf.get(proposal) ?? []))
       fixed.set(finding.fingerprint, finding);
-    for (const path of revealed) overlay.set(path, readFromDisk(trees.top, { path, kind: "file" }) ?? "");
+    for (const [path, text] of revealed) overlay.set(path, text);
     head = await trees.head.withFiles(overlay);
   }
   throw new Error(`the fixes did not settle in ${MAX_ROUNDS} rounds, so none were written`);
@@ -75,12 +75,10 @@ async function withUnlockedRead(found: Survey, { mounter, run }: ReviewTools): P
 }
 
 /** Lock files that lay on disk all along, and that an edit to a `.gitignore` lets into git. */
-function revealedLocks({ roots }: Review, tree: Tree, top: string): string[] {
+function revealedLocks({ roots }: Review, tree: Tree, top: string): Map<string, string> {
   const gitignore = new Gitignore(tree);
-  return roots
-    .map(({ path }) => childOf(path, LOCK_FILE))
-    .filter((path) => !tree.entryAt(path) && !gitignore.patternFor(path))
-    .filter((path) => lstatSync(`${top}/${path}`, { throwIfNoEntry: false })?.isFile());
+  const admitted = roots.map(({ path }) => childOf(path, LOCK_FILE)).filter((path) => !gitignore.patternFor(path));
+  return ignoredFiles(top, tree, admitted);
 }
 
 function leftOver({ findings }: Review): Pick<FixPlan, "lockCommand" | "remaining"> {

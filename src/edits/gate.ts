@@ -55,7 +55,8 @@ export async function gate(
   const clashes = (edit: Edit): boolean => taken.get(edit.file)?.some((other) => overlap(edit, other)) ?? false;
   for (const round of inRounds(joined(proposals), (joint) => [...judge.readersOf(joint), ...filesOf(joint)])) {
     const open = round.filter((joint) => {
-      const reason = judge.whyOffLimits(joint) ?? (fresh(joint).some(clashes) ? "it overlaps another edit" : undefined);
+      const isTangled = fresh(joint).some(clashes) || overlapsItself(joint);
+      const reason = judge.whyOffLimits(joint) ?? (isTangled ? "it overlaps another edit" : undefined);
       return !reason || settle(joint, reason);
     });
     const before = await judge.repositoryWith(passage.files);
@@ -89,6 +90,12 @@ function inRounds(joints: Joint[], claimsOf: (joint: Joint) => string[]): Joint[
     for (const claim of claims) nextFree.set(claim, index + 1);
   }
   return rounds;
+}
+
+function overlapsItself({ edits }: Proposal): boolean {
+  return [...groupBy(edits, ({ file }) => file).values()].some((own) =>
+    own.toSorted((a, b) => a.start - b.start).some(({ start }, index, all) => start < (all[index - 1]?.end ?? 0)),
+  );
 }
 
 function overlap(a: Edit, b: Edit): boolean {

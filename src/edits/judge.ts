@@ -126,5 +126,8 @@ function worsening(old: Reading, next: Reading): string | undefined {
         (other.rule === rule && other.hit.subject === hit.subject && isError(other)),
     );
   const error = next.observations.find((observation) => isError(observation) && !isOld(observation));
-  return error && `it would bring ${code(error.rule)} to ${code(path)}: ${error.hit.title}`;
+  if (!error) return undefined;
+  const { title, remedy, relock } = error.hit;
+  // A lock finding's remedy is a command that passes this very gate.
+  return `it would bring ${code(error.rule)} to ${code(path)}: ${title}${relock ? "" : `. ${remedy.replace(/\.$/, "")}`}`;
 }

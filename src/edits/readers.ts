@@ -1,5 +1,5 @@
 // Who reads a file: in the whole repository, whatever is under review, and beside what git ignores.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { cached, unique } from "../common/collections.js";
 import { childOf, parentOf } from "../common/paths.js";
 import type { Configuration } from "../terraform/configuration.js";
@@ -34,4 +34,12 @@ export function ignoredConfiguration(top: string, tree: Tree, directories: strin
     }
   }
   return found;
+}
+
+/** Those of some paths that lie on disk although the tree lacks them, with their texts. */
+export function ignoredFiles(top: string, tree: Tree, paths: string[]): Map<string, string> {
+  const present = paths.filter(
+    (path) => !tree.entryAt(path) && lstatSync(`${top}/${path}`, { throwIfNoEntry: false })?.isFile(),
+  );
+  return new Map(present.map((path) => [path, readFromDisk(top, { path, kind: "file" }) ?? ""]));
 }

@@ -1,4 +1,5 @@
 import { structuredPatch } from "diff";
+import { octal } from "../common/shell.js";
 import { count, inert } from "../common/wording.js";
 import type { FixPlan } from "../edits/fix.js";
 import type { FileChange } from "../edits/write.js";
@@ -37,7 +38,12 @@ export function unifiedDiff({ path, before, after }: FileChange): string {
     `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
     ...hunk.lines,
   ]);
-  // A tab ends a name that holds spaces.
-  const name = path.includes(" ") ? `${path}\t` : path;
-  return [before === undefined ? "--- /dev/null" : `--- a/${name}`, `+++ b/${name}`, ...body].join("\n");
+  const old = before === undefined ? "/dev/null" : nameInDiff(`a/${path}`);
+  return [`--- ${old}`, `+++ ${nameInDiff(`b/${path}`)}`, ...body].join("\n");
+}
+
+/** Git reads a name in quotes as C does, and a tab ends one that holds spaces. */
+function nameInDiff(name: string): string {
+  const escaped = name.replace(/["\\\p{Cc}]|#(?=#\[)/gu, octal);
+  return escaped !== name ? `"${escaped}"` : name.includes(" ") ? `${name}\t` : name;
 }

@@ -18,7 +18,7 @@ export const lockHashesDropped: ChangeRule = function* ({ head, providers, isPre
       severity: countHashes(after.entry, "zh") && !platforms.length ? "notice" : undefined,
       title: `${nameOfProvider(address)} loses platforms`,
       problem: `${nameOfProvider(address)} had ${had} ${code("h1:")} hashes and now has ${has}. On the platforms that were dropped, ${code("init")} rewrites the lock, or the run fails under ${code("-lockfile=readonly")}.`,
-      ...relock(head, platforms, "", true),
+      ...relock(head, platforms, "", Math.max(had, 2)),
     };
   }
 };

@@ -15,7 +15,7 @@ export const lockPlatforms: RootRule = function* (root, { standards: { platforms
       ...aboutProvider(entry.address),
       title: `${nameOfProvider(entry.address)} is locked for too few platforms`,
       problem: `${nameOfProvider(entry.address)} ${shortfall}.`,
-      ...relock(root, platforms, "", true),
+      ...relock(root, platforms, "", 2),
     };
   }
 };

@@ -1,7 +1,7 @@
 import { code } from "../common/wording.js";
 import type { DefaultChange } from "../impact/types.js";
 import type { ChangeRule } from "./rule.js";
-import { howToSet, type Impacted, impactsOf, showDefault } from "./support/impacts.js";
+import { howToSet, type Impacted, impactsOf, setArgument, showDefault } from "./support/impacts.js";
 
 export const upgradeChangesDefault: ChangeRule = function* (diff, context) {
   for (const impact of impactsOf(diff, context)) {
@@ -18,6 +18,10 @@ export const upgradeChangesDefault: ChangeRule = function* (diff, context) {
       title: `${code(address)} gets a new default for ${name}`,
       problem: `${name} ${impact.doubt === "value" ? "may be" : "is"} unset on ${code(address)}, and ${what}.${danger}${caveat}`,
       remedy,
+      fix: () =>
+        effect.from === null || effect.isFormerRejected || impact.between
+          ? []
+          : setArgument(effect.holder, impact.path, effect.from),
     };
   }
 };

@@ -13,8 +13,10 @@ import { parseVersion, type Version } from "./version.js";
 export interface LockEntry {
   address: string;
   version: Version;
+  /** As written; "" for none. */
+  constraints: string;
   hashes: string[];
-  at: Position;
+  at: Block;
   versionAt: Position;
 }
 
@@ -75,7 +77,8 @@ function readEntry(block: Block, reject: Reject): LockEntry | undefined {
   if (!versionAt || !version) return void reject(versionAt ?? block, `${code(label)} has no valid version.`);
   if (version.text !== text)
     reject(versionAt, `The version ${code(text)} is not in normal form.`, `Write ${code(version.text)}.`);
-  return { address, version, hashes: readHashes(block, reject), at: block, versionAt };
+  const constraints = textIn(attributeOf(block, "constraints")) ?? "";
+  return { address, version, constraints, hashes: readHashes(block, reject), at: block, versionAt };
 }
 
 function checkConstraints(block: Block, reject: Reject): void {

@@ -23,6 +23,8 @@ export interface RuleInfo {
   follows?: string;
   /** What its fix may change. Left out: nothing that Terraform would notice. */
   fixIntends?: "cap" | "argument";
+  /** Its edit is a choice. `upgrade` makes it, since it promises to keep resources as they are; `fix` does not. */
+  isFixedOnlyByUpgrade?: true;
   /** A few words for the row of a change, given how many addresses its hits name. */
   reason?: (amount: number, isSure: boolean) => string;
 }

@@ -101,6 +101,8 @@ export const UPGRADES = {
     summary: "An unset argument's default changes. It is a notice for a new argument that defaults to `true`.",
     why: "The next apply changes the resource although its configuration did not change.",
     fix: "Set the argument to the value that you want.",
+    fixIntends: "argument",
+    isFixedOnlyByUpgrade: true,
     acceptable: true,
     reason: (amount) => `changes defaults in ${count(amount, "resource")}`,
   },

@@ -1,3 +1,4 @@
+import { COMMON_PLATFORMS } from "../../common/relock.js";
 import { pathWord, shellLine } from "../../common/shell.js";
 import { code } from "../../common/wording.js";
 import type { Configuration } from "../../terraform/configuration.js";
@@ -25,15 +26,10 @@ function lockCommand(root: Configuration, platforms: string[]): string {
 
 /**
  * The remedy for a lock that our own command mends, with the engine's as the alternative. `first` is what to do before
- * that one. Where `isShort`, the lock lacks platforms, so some are named even if the policy has none.
+ * that one. Where the lock lacks platforms, `wanted` says how many to name if the policy has none.
  */
-export function relock(
-  root: Configuration,
-  listed: string[],
-  first = "",
-  isShort = false,
-): Pick<Hit, "relock" | "remedy"> {
-  const chosen = isShort && !listed.length ? ["linux_amd64", "darwin_arm64"] : [];
+export function relock(root: Configuration, listed: string[], first = "", wanted = 0): Pick<Hit, "relock" | "remedy"> {
+  const chosen = listed.length ? [] : COMMON_PLATFORMS.slice(0, wanted);
   return {
     relock: chosen.flatMap((platform) => ["--platform", platform]),
     remedy: `Or ${first}run ${lockCommand(root, [...listed, ...chosen])}.`,
