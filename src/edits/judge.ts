@@ -80,8 +80,9 @@ export class EditJudge {
       const next = await this.read(after, path, proposal, edited);
       const broken = old.configuration.trail.problems.find(({ at }) => edited.has(at.source.path) && !at.source.origin);
       if (broken && old.root) return `${code(broken.at.source.path)} cannot be read as it is`;
-      const harm =
-        worsening(old, next) ?? (old.root && next.root && sideEffectIn(old.root, next.root, proposal.intends, edited));
+      const effect = old.root && next.root && sideEffectIn(old.root, next.root, proposal.intends, edited);
+      // In another root, the errors only follow from the side effect.
+      const harm = proposal.roots.includes(path) ? (worsening(old, next) ?? effect) : (effect ?? worsening(old, next));
       if (harm) return harm;
     }
     return undefined;

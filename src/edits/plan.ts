@@ -1,15 +1,16 @@
 // What `lock` and `upgrade` have worked out, root by root, and the steps that the two share.
 import { existsSync } from "node:fs";
-import { unique } from "../common/collections.js";
+import { groupBy, unique } from "../common/collections.js";
 import { parentOf } from "../common/paths.js";
 import type { Proposal } from "../common/result.js";
-import { code } from "../common/wording.js";
+import { code, listOf } from "../common/wording.js";
 import { describePosition, type Position } from "../hcl/source.js";
 import type { Run } from "../net/run.js";
 import { isRead, outermost } from "../terraform/remote-call.js";
 import type { Root } from "../terraform/repository.js";
 import type { OpenedTrees } from "../tree/open.js";
 import { gate } from "./gate.js";
+import { filesOf } from "./judge.js";
 import type { FileChange } from "./write.js";
 
 /** Sentences about each root, by its path. */
@@ -64,9 +65,14 @@ export function sentenceAt(at: Position, text: string): string {
 }
 
 /** All that keeps a root's requirements or its lock from being known in full. */
-export function unreadParts({ trail, remoteCalls, providers, lock }: Root): string[] {
+export function unreadParts(root: Root): string[] {
+  const { trail, remoteCalls, providers, lock } = root;
   const faults = [...trail.problems, ...(lock?.problems.slice(0, 1) ?? [])];
-  const calls = remoteCalls.filter((call) => !isRead(call) && (call.mount ?? call.failure));
+  const unread = remoteCalls.filter((call) => !isRead(call) && (call.mount ?? call.failure));
+  const calls = [...groupBy(unread, ({ source, failure }) => `${source.id} ${failure}`).values()].map(
+    ([first]) => first,
+  );
+  const lesser = lesserGaps(root);
   const invalid = [...providers.values()]
     .flatMap(({ constraints }) => constraints)
     .filter(({ written, terms }) => written.text !== undefined && !terms);
@@ -78,8 +84,17 @@ export function unreadParts({ trail, remoteCalls, providers, lock }: Root): stri
       const problem = `The module ${code(call.source.id)} was not read, and may need other providers or versions.`;
       return sentenceAt(outermost(call).sourceAt, `${problem} ${cause}`);
     }),
-    ...trail.gaps.map(({ message }) => message),
+    ...trail.gaps.map(({ message }) => message).filter((message) => !lesser.includes(message)),
   ];
+}
+
+/**
+ * What Terragrunt generates from values that are not known here, where that cannot be `required_providers`. It is nearly
+ * always a provider block, and declining for it would rule out every unit of a repository.
+ */
+export function lesserGaps({ unit, mayHideConstraints }: Root): string[] {
+  const gaps = unit?.includesRead && !mayHideConstraints ? unit.trail.gaps : [];
+  return gaps.filter((gap) => gap.code === "unresolved-expression").map(({ message }) => message);
 }
 
 /** The new texts of the proposals that may be made, and a sentence for each root of the others. */
@@ -97,9 +112,9 @@ export async function passGate(
     return false;
   });
   const { files, declined } = await gate(run, trees, present, { readsRemote: true });
-  for (const [{ roots }, reason] of declined) {
-    for (const root of roots)
-      refusals.set(root, `The edit is not safe: ${reason}. Mend that, or make the edit yourself.`);
+  for (const [proposal, reason] of declined) {
+    const refusal = `${listOf(filesOf(proposal).map(code))} may not be edited: ${reason}. Mend that, or make the edit yourself.`;
+    for (const root of proposal.roots) refusals.set(root, refusal);
   }
   return { files, refusals };
 }

@@ -29,24 +29,39 @@ function render({ files, changed, declined, unchanged, cautions }: EstatePlan, d
   ];
   const lines = [
     ...(dryRun && files.length ? [...files.map(unifiedDiff), ""] : []),
-    ...section("Nothing to do", unchanged, ROOTS_NAMED),
-    ...section(dryRun ? "Would change" : "Changed", changed, ROOTS_NAMED),
-    ...section("Before you commit", cautions, ROOTS_NAMED),
-    ...section("Declined, and left as they were", declined, Infinity),
+    ...section("Nothing to do", byRoot(unchanged), 3),
+    ...section(dryRun ? "Would change" : "Changed", byRoot(changed), ROOTS_NAMED),
+    ...section("Before you commit", bySentence(cautions), ROOTS_NAMED),
+    ...section("Declined, and left as they were", byRoot(declined), Infinity),
     summary.filter(Boolean).join(" "),
   ];
   return `${lines.join("\n")}\n`;
 }
 
-/** Each sentence stands once, under all the roots that it is true of. */
-function section(title: string, byRoot: ByRoot, most: number): string[] {
-  const rootsOf = new Map<string, string[]>();
-  for (const [root, sentences] of [...byRoot].sort(([a], [b]) => byText(a, b)))
-    for (const sentence of sentences) cached(rootsOf, sentence, () => []).push(root);
-  const lines = [...groupBy(rootsOf, ([, roots]) => roots.join("\0")).values()].flatMap((group) => {
-    const [[, roots]] = group;
+type Paragraph = [roots: string[], sentences: string[]];
+
+function section(title: string, paragraphs: Paragraph[], most: number): string[] {
+  const lines = paragraphs.flatMap(([roots, sentences]) => {
     const heading = roots.length > 1 ? `Roots ${listOf(roots, most)}` : rootHeading(roots[0] ?? ".");
-    return [`  ${inert(heading)}`, ...group.map(([sentence]) => `  ${item(sentence)}`)];
+    return [`  ${inert(heading)}`, ...sentences.map((sentence) => `  ${item(sentence)}`)];
   });
   return lines.length ? [`${title}:`, ...lines, ""] : [];
+}
+
+/** Each root stands once, beside those of which all the same is true. */
+function byRoot(sentences: ByRoot): Paragraph[] {
+  const groups = groupBy(sorted(sentences), ([, own]) => own.join("\0"));
+  return Array.from(groups.values(), (group) => [group.map(([root]) => root), group[0][1]]);
+}
+
+/** Each sentence stands once, under all the roots that it is true of. */
+function bySentence(sentences: ByRoot): Paragraph[] {
+  const rootsOf = new Map<string, string[]>();
+  for (const [root, own] of sorted(sentences))
+    for (const sentence of own) cached(rootsOf, sentence, () => []).push(root);
+  return byRoot(rootsOf).map(([texts, roots]) => [roots, texts]);
+}
+
+function sorted(sentences: ByRoot): [string, string[]][] {
+  return [...sentences].sort(([a], [b]) => byText(a, b));
 }

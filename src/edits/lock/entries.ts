@@ -4,6 +4,7 @@ import { code, count } from "../../common/wording.js";
 import { standingEvidence } from "../../evidence/gather.js";
 import type { Run } from "../../net/run.js";
 import type { Policy } from "../../policy/policy.js";
+import { isFullyRead } from "../../terraform/configuration.js";
 import { allTerms, formatConstraint } from "../../terraform/constraint.js";
 import type { LockEntry } from "../../terraform/lock.js";
 import { shortName } from "../../terraform/provider-address.js";
@@ -49,6 +50,8 @@ async function draftFor(address: string, roots: Sharers, source: HashSource, run
   const version = (await versionToLock(address, constraints, old?.version, run)).text;
   const { hashes, cautions } = await source.hashesFor(root, address, version, old);
   const entry = { address, version, constraints: formatConstraint(allTerms(constraints)), hashes };
+  if (old && old.version.text !== version)
+    cautions.push(`A version moves. ${code("tflockguard check --base HEAD")} shows what that does to the resources.`);
   return { entry, cautions, change: describeChange(entry, old) };
 }
 
@@ -70,7 +73,7 @@ function describeChange({ address, version, constraints, hashes }: WrittenEntry,
   return constraints === old.constraints ? undefined : `${name} ${version} gets its present constraints.`;
 }
 
-/** They are dropped, unless the policy ignores that one is unused: the state may still need it. */
+/** They are dropped, unless a part that was not read may need them, or the policy says that the state does. */
 function unusedEntries(root: Root, needed: string[], policy: Policy, run: Run): EntryDraft[] {
   const unused = [...(root.lock?.entries.values() ?? [])].filter(
     (entry) => !needed.some((address) => formerEntry(root, address) === entry),
@@ -85,7 +88,7 @@ function unusedEntries(root: Root, needed: string[], policy: Policy, run: Run): 
     ({ rule, reason }) => rule === "lock-entry-unused" && policy.ignore.some((entry) => entry.reason === reason),
   );
   return unused.map(({ address, version: { text: version }, constraints, hashes }) =>
-    wanted.some(({ hit }) => hit.provider === address)
+    !isFullyRead(root) || wanted.some(({ hit }) => hit.provider === address)
       ? { entry: { address, version, constraints, hashes } }
       : {
           change: `${code(address)} ${version} is dropped, since nothing requires it. That unpins it, should the state still use it.`,

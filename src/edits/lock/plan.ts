@@ -13,7 +13,7 @@ import { LOCK_FILE } from "../../terraform/file-names.js";
 import type { Root } from "../../terraform/repository.js";
 import { checkSyntax } from "../../terraform/syntax-check.js";
 import type { OpenedTrees } from "../../tree/open.js";
-import { addTo, asRead, type ByRoot, emptyPlan, type EstatePlan, passGate, unreadParts } from "../plan.js";
+import { addTo, asRead, type ByRoot, emptyPlan, type EstatePlan, lesserGaps, passGate, unreadParts } from "../plan.js";
 import { ignoredConfiguration, ignoredFiles } from "../readers.js";
 import { draftEntries, type Sharers } from "./entries.js";
 import { HashSource } from "./hashes.js";
@@ -35,6 +35,7 @@ export async function planLocks(opened: OpenedTrees, run: Run, platforms?: strin
     const drafts = await draftEntries(sharers, source, policy, run);
     const failures = drafts.flatMap(({ failure }) => failure ?? []);
     if (failures.length) return say(plan.declined, failures);
+    say(plan.cautions, sharers.flatMap(lesserGaps));
     if (!lock && !drafts.length) return say(plan.unchanged, ["It needs no provider."]);
 
     const cautions = drafts.flatMap((draft) => draft.cautions ?? []);

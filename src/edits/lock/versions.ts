@@ -1,4 +1,5 @@
 // The version that a lock is to hold.
+import { groupBy } from "../../common/collections.js";
 import { code, listOf } from "../../common/wording.js";
 import { describePosition } from "../../hcl/source.js";
 import { attempt, RequestFailure } from "../../net/failure.js";
@@ -36,7 +37,10 @@ export async function versionToLock(
   }
   const newest = newestAdmitted(terms, published);
   if (newest) return newest;
-  const written = constraints.map(({ written }) => `${code(written.text ?? "")} (${describePosition(written)})`);
+  const written = Array.from(
+    groupBy(constraints, ({ written }) => written.text).values(),
+    ([{ written }]) => `${code(written.text ?? "")} (${describePosition(written)})`,
+  );
   const last = published.at(-1);
   throw new Declined(
     `No release of ${name} satisfies ${listOf(written, 5) || "a requirement without a version"}. Change the constraint${last ? `; the newest release is ${last.text}` : ""}.`,

@@ -5,6 +5,7 @@ import { code } from "../../common/wording.js";
 import { replaceRange } from "../../hcl/edits.js";
 import { inRealFile } from "../../hcl/source.js";
 import { rewriteConstraint } from "../../rules/support/requirement-edits.js";
+import { isFullyRead } from "../../terraform/configuration.js";
 import { formatConstraint, parseConstraint, type Term } from "../../terraform/constraint.js";
 import { predatesSources } from "../../terraform/core.js";
 import { isOwnConstraint } from "../../terraform/providers.js";
@@ -30,12 +31,13 @@ export interface MoveEdits {
 }
 
 /** Why a root needs no move, or undefined if it does. */
-export function whyStays({ state: { need, entry, terms, version: chosen }, version }: RootMove): string | undefined {
-  if (!need) return "Only its lock names this provider.";
+export function whyStays({ root, state, version }: RootMove): string | undefined {
+  const { need, terms, version: chosen } = state;
+  if (!need && isFullyRead(root)) return "Only its lock names this provider.";
   const top = chosen ?? highest(terms);
   if (top && compareVersions(top, version) < 0) return undefined;
   if (chosen) return chosen.text === version.text ? "It is there already." : `It is on ${chosen.text}, which is later.`;
-  return !entry && admits(terms, version)
+  return admits(terms, version)
     ? `It has no locked version, and its constraint admits ${version.text} already.`
     : "It has no locked version, and its constraint admits later ones.";
 }
@@ -43,6 +45,9 @@ export function whyStays({ state: { need, entry, terms, version: chosen }, versi
 /** Throws `Declined`. */
 export async function editsFor({ root, state, version }: RootMove, source: HashSource): Promise<MoveEdits> {
   const { address, need, entry } = state;
+  const isPinned = state.terms.some(({ operator }) => operator === "=");
+  if (version.prerelease && !isPinned)
+    throw new Declined(`Only an exact pin selects a pre-release. Set ${code(`version = "${version.text}"`)} first.`);
   const dialect = predatesSources(root) ? "module" : "provider";
   const result: MoveEdits = { edits: [], changes: [], cautions: [] };
   const terms: Term[] = [];
@@ -62,11 +67,9 @@ export async function editsFor({ root, state, version }: RootMove, source: HashS
     result.edits.push(...constraintEdits(written, moved));
     result.changes.push(sentenceAt(written, `${code(text)} becomes ${code(moved)}.`));
   }
-  if (!admits(terms, version))
-    throw new Declined(`Only an exact pin selects a pre-release. Set ${code(`version = "${version.text}"`)} first.`);
 
   if (!root.lock) {
-    if (!terms.some(({ operator }) => operator === "="))
+    if (highest(terms)?.text !== version.text)
       result.cautions.push(
         `With no lock, ${code("init")} takes the newest release in range, which may be later than ${version.text}.`,
       );
