@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { packageFile } from "../../src/common/package.js";
 
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+export const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 const READ_ALL = `for (const entry of fs.readdirSync(".", { recursive: true, withFileTypes: true }))
   if (entry.isFile() && entry.name.endsWith(".tf")) fs.readFileSync(path.join(entry.parentPath, entry.name), "utf8");`;
 const TFLINT_RULES = ["required_providers", "required_version", "module_version", "module_pinned_source"];
