@@ -80,3 +80,13 @@ test.for(["[1 2]", "{ a = 1 b = 2 }", "var.", '"${1 +}"'])("the slip %s is found
   const text = `locals {\n  a = [\n${'"an ordinary line",\n'.repeat(2000)}${slip},\n]\n}\n`;
   expect(brief(await pullRequest(root(), { "main.tf": text }))).toEqual(["config-invalid new main.tf:2003"]);
 });
+
+test("a million lookups of a repeated call's output end", async () => {
+  const lookups = "[for a in range(1000) : [for b in range(1000) : module.m[0].o]]";
+  const files = {
+    ...pinnedTo("aws", "5.100.0"),
+    "main.tf": `module "m" {\n  source = "./m"\n  count  = 1000\n}\nresource "aws_eip" "a" {\n  count = length(${lookups})\n  vpc   = true\n}\n`,
+    "m/main.tf": 'output "o" {\n  value = 1\n}\n',
+  };
+  expect(brief(await pullRequest(files, pinnedTo("aws", "6.0.0")))[0]).toBe("upgrade-breaks new main.tf:7");
+});

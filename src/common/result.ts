@@ -124,6 +124,8 @@ export type GapCode =
 export interface Gap {
   code: GapCode;
   message: string;
+  /** The cause and the remedy in a few words, for the row of a change that it leaves unexamined. */
+  inBrief?: string;
   roots?: string[];
 }
 

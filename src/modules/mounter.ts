@@ -13,11 +13,11 @@ type Found = NonNullable<ReturnType<Mounts>>;
 
 const REMEDIES: Partial<Record<RequestFailure["kind"], string>> = {
   offline: "run online",
-  "host-not-allowed": "add its host to `registry-hosts`",
+  "host-not-allowed": "add the host to `registry-hosts`",
   unsupported: "run `terraform get` first",
-  unauthorized: "give credentials for it",
-  "not-found": "check its source and version",
-  redirect: "check its source",
+  unauthorized: "give git or the registry credentials",
+  "not-found": "check the source and version",
+  redirect: "check the source",
   "too-large": "review a plan",
 };
 

@@ -49,7 +49,9 @@ export function renderMarkdown(review: Review, options: MarkdownOptions = {}): s
     (isBrief ? groupByCause : groupAlike)(findings(group)).map((alike) => findingInFull(alike, linkTo, isBrief));
   const foldedInBrief = (group: Group, noun: string, suffix = ""): MarkdownSection => ({
     fold: count(findings(group).length, noun) + suffix,
-    items: findings(group).map((finding) => findingInBrief(finding, linkTo, !isBrief)),
+    items: isBrief
+      ? groupByCause(findings(group)).map(([first, ...rest]) => findingInBrief(first, linkTo, false) + andMore(rest))
+      : findings(group).map((finding) => findingInBrief(finding, linkTo, true)),
     most: group === "existing" || group === "notice" ? most && 3 : most,
   });
   const gaps = groupBy(review.gaps, ({ code }) => code === "unread-change");
@@ -86,10 +88,11 @@ export function renderMarkdown(review: Review, options: MarkdownOptions = {}): s
 
 /** The table says which changes were not checked, so one example of each cause is enough. */
 function oneOfEachKind(gaps: Gap[]): string[] {
-  return Array.from(
-    groupBy(gaps, ({ code }) => code).values(),
-    ([first, ...rest]) => gapItem(first) + (rest.length ? ` And ${rest.length} more like it.` : ""),
-  );
+  return Array.from(groupBy(gaps, ({ code }) => code).values(), ([first, ...rest]) => gapItem(first) + andMore(rest));
+}
+
+function andMore({ length }: unknown[]): string {
+  return length ? ` (and ${length} more like it)` : "";
 }
 
 /** Stands in for the report when there is no review to show. */

@@ -85,10 +85,14 @@ export class Files {
       trail.gaps.push({ code: "remote-module", message });
     } else if (target.kind === "outside") {
       const message = `${code(path)} is a symlink that leaves the repository, so it was not read. Commit the file itself.`;
-      trail.gaps.push({ code: "outside-repository", message });
+      trail.gaps.push({
+        code: "outside-repository",
+        message,
+        inBrief: "a link leaves the repository; commit the file",
+      });
     } else if (this.tree.isInSubmodule(target.path)) {
       const message = `${code(path)} links into a git submodule that is not checked out. Check out submodules to have it read.`;
-      trail.gaps.push({ code: "remote-module", message });
+      trail.gaps.push({ code: "remote-module", message, inBrief: "a git submodule is absent; check it out" });
     } else {
       const problem = `${code(path)} is a symlink to a file that is not in the repository.`;
       const at = { source: new Source(path, ""), start: 0 };

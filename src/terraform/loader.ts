@@ -70,13 +70,14 @@ export class Loader {
       trail.gaps.push({
         code: "outside-repository",
         message: `${what} lies outside the repository, so it was not read. Move it into the repository, or call it by a git address.`,
+        inBrief: "a module lies outside the repository; move it in",
       });
     } else if (isAbsent) {
       const message = `${what} is in the git submodule ${code(submodule)}, which is not checked out. Check out submodules to have it read.`;
-      trail.gaps.push({ code: "remote-module", message });
+      trail.gaps.push({ code: "remote-module", message, inBrief: "a git submodule is absent; check it out" });
     } else if (this.isFetchedByATool(target.path)) {
       const message = `${what} is in ${code(target.path)}, which is kept out of git, so it was not read. Commit it, or call it by its registry or git address.`;
-      trail.gaps.push({ code: "remote-module", message });
+      trail.gaps.push({ code: "remote-module", message, inBrief: "a module is kept out of git; commit it" });
     } else {
       const problem = `The source of ${code(subject)} is ${code(target.path)}, and the repository has no such directory.`;
       trail.problems.push({ at, subject, problem, remedy: "Correct the path, or commit the module." });

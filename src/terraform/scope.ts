@@ -26,6 +26,8 @@ export function memo(values: Map<string, Value>, name: string, at: Position, com
 
 export class ModuleScope implements Scope {
   private readonly values = new Map<string, Value>();
+  /** By call, and then by key. */
+  private readonly repeats = new Map<string, Map<string, Repeat>>();
   private readonly children = new Map<string, ModuleScope>();
 
   /** Where equal calls share a scope, `use` is the first of them. */
@@ -92,11 +94,13 @@ export class ModuleScope implements Scope {
     const use = this.use.children.get(name);
     const call = use && callOf(use);
     if (!use || !call) return undefined;
-    const repeats = repeatsOf(call, this);
-    const keyed = repeats[0]?.key === "" ? 0 : 1;
-    const repeat = keyed
-      ? repeats.find(({ key }) => key === `[${rest[0]}]` || key === `[${JSON.stringify(rest[0])}]`)
-      : repeats[0];
+    const repeats = cached(this.repeats, name, () => {
+      // A call whose own count depends on it has no instance to find meanwhile.
+      this.repeats.set(name, new Map());
+      return new Map(repeatsOf(call, this).map((repeat) => [repeat.key, repeat]));
+    });
+    const keyed = repeats.has("") ? 0 : 1;
+    const repeat = repeats.get("") ?? repeats.get(`[${rest[0]}]`) ?? repeats.get(`[${JSON.stringify(rest[0])}]`);
     if (repeat?.exists !== "yes") return undefined;
     const inner = this.child(use, repeat);
     const output = rest[keyed];

@@ -59,7 +59,8 @@ export function moduleCoverage(change: ModuleChange, { base, head }: RootDiff, e
 /** Terraform's own releases are not compared, so only a range that keeps its top has nothing to examine. */
 export function otherCoverage({ subject, fromConstraint = "", toConstraint = "" }: BareChange): Examined {
   const topOf = (text: string): string | undefined => highest(parseConstraint(text, "module") ?? [])?.text;
-  if (subject !== "core" || topOf(fromConstraint) === topOf(toConstraint)) return NOTHING_MOVES;
+  if (subject !== "core") return NOTHING_MOVES;
+  if (topOf(fromConstraint) === topOf(toConstraint)) return { coverage: "full", words: "admits no later release" };
   return { coverage: "none", words: "engine releases are not compared; read the upgrade notes" };
 }
 
@@ -74,7 +75,8 @@ function unreadIn({ remoteCalls, trail, top }: Root): string | undefined {
   if (unread[0])
     return `${count(unique(unread.map(({ source }) => source.id)).length, "module")} not read; ${remedyFor(unread[0])}`;
   if (trail.problems.length) return "the configuration cannot be read; mend it";
-  return trail.gaps.length || top.evaluation.isCapped ? "a part could not be worked out; review a plan" : undefined;
+  if (trail.gaps[0]) return trail.gaps[0].inBrief ?? "a part could not be worked out; review a plan";
+  return top.evaluation.isCapped ? "too many instances; review a plan" : undefined;
 }
 
 function remedyFor({ remedyInBrief }: RemoteCall): string {

@@ -46,7 +46,7 @@ export const UPGRADES = {
   "module-breaks": {
     severity: "error",
     summary:
-      "The new module version rejects the call: an input, output or subdirectory is gone, a value no longer fits, an input is newly required, or it needs a later Terraform.",
+      "The new module version rejects the call: an input, output or subdirectory is gone, a value no longer fits its type or conditions, an input is newly required, or it needs a later Terraform.",
     why: "`init`, `validate` or `plan` fails once the upgrade is merged.",
     fix: "Make the edit that the message gives, in the same pull request.",
     acceptable: true,

@@ -44,7 +44,11 @@ export function generatedFiles(layers: Layer[], trail: Trail): Generated[] {
       (name !== undefined && contents && isDecided ? render(name, contents, at.source, scope) : undefined) ?? {};
     if (!isWhole) {
       const message = `${file ? "Part of what" : "What"} the ${code("generate")} at ${code(describePosition(at))} writes could not be worked out, so any providers or constraints in it were not checked. Keep the requirements free of values from the environment, or review a plan.`;
-      trail.gaps.push({ code: "unresolved-expression", message });
+      trail.gaps.push({
+        code: "unresolved-expression",
+        message,
+        inBrief: "a generated file is unknown; review a plan",
+      });
     }
     return [{ name, file, yields: setting("if_exists") === "skip" }];
   });
