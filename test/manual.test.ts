@@ -1,4 +1,4 @@
-// Keeps the manual true. After a change to a rule or to the policy schema, `npx vitest run -u test/manual` rewrites
+// Keeps the manual true. After a change to a rule or to the policy schema, `npx vitest run test/manual -u` rewrites
 // the two generated files.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";

@@ -2,11 +2,11 @@ import { parseArgs, type ParseArgsConfig } from "node:util";
 import { closest } from "fastest-levenshtein";
 import { messageOf, UserError } from "../common/errors.js";
 
-type Options = NonNullable<ParseArgsConfig["options"]>;
-type Parsed<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
+type FlagTable = NonNullable<ParseArgsConfig["options"]>;
+type Parsed<T extends FlagTable> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
 
 /** Parses a command's arguments, of which at most `mostPositionals` may stand without a flag. */
-export function parseFlags<T extends Options>(args: string[], options: T, mostPositionals: number): Parsed<T> {
+export function parseFlags<T extends FlagTable>(args: string[], options: T, mostPositionals: number): Parsed<T> {
   let parsed: Parsed<T>;
   try {
     parsed = parseArgs({ args, options, allowPositionals: true });

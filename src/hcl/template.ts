@@ -21,7 +21,7 @@ interface Stretch {
 }
 
 /** The text before a sequence, or after the last. HCL trims and unindents it line by line. */
-interface Run extends Stretch {
+interface TextRun extends Stretch {
   lines: string[];
 }
 
@@ -73,7 +73,7 @@ export function trimmedEnd(text: string, drops = isSpace): string {
   return text.slice(0, end);
 }
 
-function runsAround(text: string, content: Stretch, sequences: Stretch[], quoted: boolean): Run[] {
+function runsAround(text: string, content: Stretch, sequences: Stretch[], quoted: boolean): TextRun[] {
   return [...sequences, undefined].map((next, index) => {
     const previous = sequences[index - 1];
     const [start, end] = [previous?.end ?? content.start, next?.start ?? content.end];
@@ -86,7 +86,7 @@ function runsAround(text: string, content: Stretch, sequences: Stretch[], quoted
 }
 
 /** `<<-` removes the indent that all lines share. Blank lines do not count, nor one that `~` joined to the last. */
-function unindent(runs: Run[]): void {
+function unindent(runs: TextRun[]): void {
   const indented: [lines: string[], index: number][] = [];
   let least = Infinity;
   for (const run of runs) {
@@ -105,7 +105,7 @@ function unindent(runs: Run[]): void {
 }
 
 /** Nests what lies between a directive and its end. */
-function assemble(text: string, runs: Run[], outerDepth: number, read: ReadSequence): Expression {
+function assemble(text: string, runs: TextRun[], outerDepth: number, read: ReadSequence): Expression {
   const literals = runs.map(({ start, end, lines }): Expression => {
     return { kind: "literal", value: lines.join(""), start, end };
   });

@@ -10,12 +10,12 @@ export interface Commit {
 }
 
 /** A commit on the branch's own line. */
-export interface Step extends Commit {
+export interface CommitStep extends Commit {
   /** Its first parent. Undefined for the first commit, and at the edge of a shallow clone. */
   parent: string | undefined;
 }
 
-export interface FileChange {
+export interface CommitEntry {
   path: string;
   /** Undefined where the commit added the file. */
   before: Entry | undefined;
@@ -24,7 +24,7 @@ export interface FileChange {
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 
 /** Newest first, along first parents: what a side branch did before its merge was never in force. */
-export async function listCommits(top: string, head: string, since?: string): Promise<Step[]> {
+export async function listCommits(top: string, head: string, since?: string): Promise<CommitStep[]> {
   const cutoff = since === undefined ? undefined : await cutoffOf(top, since);
   const exclude = typeof cutoff === "string" ? [`^${cutoff}`] : [];
   const output = await git(top, [
@@ -36,7 +36,7 @@ export async function listCommits(top: string, head: string, since?: string): Pr
     "--",
   ]);
   const steps = [...output.toString().matchAll(/\0(\w+) (\d*) (\w*)[^\0]*\0([^\0]*)\0/g)].map(
-    ([, sha = "", seconds, parent, subject = ""]): Step => ({
+    ([, sha = "", seconds, parent, subject = ""]): CommitStep => ({
       sha,
       date: new Date(Number(seconds) * 1000).toISOString().replace(".000", ""),
       subject,
@@ -59,11 +59,11 @@ async function cutoffOf(top: string, since: string): Promise<number | string> {
 }
 
 /** What each commit changed against its first parent, by commit, through one git process. */
-export async function changesOf(top: string, steps: Step[]): Promise<Map<string, FileChange[]>> {
+export async function changesOf(top: string, steps: CommitStep[]): Promise<Map<string, CommitEntry[]>> {
   const input = steps.flatMap(({ sha, parent }) => (parent ? `${sha} ${parent}\n` : [])).join("");
   const fields = records(await git(top, ["diff-tree", "--stdin", "-r", "-z", "--raw", "--no-renames"], { input }));
-  const changes = new Map<string, FileChange[]>();
-  let current: FileChange[] = [];
+  const changes = new Map<string, CommitEntry[]>();
+  let current: CommitEntry[] = [];
   for (let index = 0; index < fields.length; index++) {
     const field = fields[index] ?? "";
     if (!field.startsWith(":")) {
@@ -78,7 +78,7 @@ export async function changesOf(top: string, steps: Step[]): Promise<Map<string,
 }
 
 /** The earlier path of each file that git takes a commit to have moved. */
-export async function renamesOf(top: string, { sha, parent = sha }: Step): Promise<Map<string, string>> {
+export async function renamesOf(top: string, { sha, parent = sha }: CommitStep): Promise<Map<string, string>> {
   const fields = records(
     await git(top, ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", parent, sha]),
   );

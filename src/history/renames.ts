@@ -1,11 +1,11 @@
 import { unique } from "../common/collections.js";
 import { childOf, nameOf, parentOf } from "../common/paths.js";
 import type { Entry } from "../tree/source.js";
-import type { FileChange } from "./commits.js";
+import type { CommitEntry } from "./commits.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** The directories whose configuration a commit removes. Ask before the commit is undone. */
-export function emptiedBy(changes: FileChange[], after: Snapshot): string[] {
+export function emptiedBy(changes: CommitEntry[], after: Snapshot): string[] {
   const directories = unique(changes.filter(({ before }) => before).map(({ path }) => parentOf(path)));
   return directories.filter((directory) => !after.hasConfiguration(directory));
 }

@@ -7,10 +7,10 @@ import { type Layout, Repository } from "../terraform/repository.js";
 import { BlobStore } from "../tree/blobs.js";
 import type { Entry } from "../tree/source.js";
 import { Tree } from "../tree/tree.js";
-import type { FileChange } from "./commits.js";
+import type { CommitEntry } from "./commits.js";
 
 /** A root, and the directories that it was last seen to read. */
-export interface Reader {
+export interface RootReader {
   path: string;
   directories: Set<string>;
 }
@@ -30,7 +30,7 @@ export class Snapshot {
     this.undo(Array.from(entries, (entry) => ({ path: entry.path, before: entry })));
   }
 
-  undo(changes: FileChange[]): void {
+  undo(changes: CommitEntry[]): void {
     for (const { path, before } of changes) {
       const files = cached(this.directories, parentOf(path), () => new Map<string, Entry>());
       if (before && matters(before)) files.set(path, before);
@@ -49,7 +49,7 @@ export class Snapshot {
   }
 
   /** Forgets what was read so far, and reads through one git process what these changes will most likely ask for. */
-  async prepare(readers: Reader[], changes: FileChange[]): Promise<void> {
+  async prepare(readers: RootReader[], changes: CommitEntry[]): Promise<void> {
     const directories = new Set(readers.flatMap((reader) => [...reader.directories]));
     const earlier = changes.flatMap(({ path, before }) => (before && directories.has(parentOf(path)) ? before : []));
     const entries = [...[...directories].flatMap((directory) => this.filesIn(directory)), ...earlier.filter(matters)];
@@ -62,7 +62,7 @@ export class Snapshot {
    * Reads roots from a tree of only the directories that they need, so that a commit costs what it touches and not
    * what the repository holds. Where they turn out to need more, they are read again.
    */
-  async read(readers: Reader[]): Promise<Configuration[]> {
+  async read(readers: RootReader[]): Promise<Configuration[]> {
     const directories = new Set(readers.flatMap((reader) => [...ancestry(reader.path), ...reader.directories]));
     for (;;) {
       const tree = await Tree.open({

@@ -7,7 +7,7 @@ import { pinOf } from "../terraform/range.js";
 import { type Move, moveBetween, parseVersion } from "../terraform/version.js";
 import type { Commit } from "./commits.js";
 
-export interface Selection {
+export interface RootChoice {
   /** `unpinned`: each `init` took the newest version that `constraints` allowed, which git cannot know. */
   status: "locked" | "pinned" | "unpinned" | "absent" | "unreadable";
   version: string | null;
@@ -15,7 +15,7 @@ export interface Selection {
   constraints: string | null;
 }
 
-export interface Period extends Selection {
+export interface Period extends RootChoice {
   /** Null if it was already in force where the search began. */
   from: Commit | null;
   /** The commit that ended it; null if it is still in force. */
@@ -36,7 +36,7 @@ export interface ProviderHistory {
 export interface State {
   path: string;
   /** By short name, since a move between the two public registries selects no other version. */
-  providers: Map<string, Selection & { address: string }>;
+  providers: Map<string, RootChoice & { address: string }>;
   isBroken: boolean;
 }
 
@@ -46,14 +46,14 @@ export interface Moment {
   state: State;
 }
 
-const nothing = (status: "absent" | "unreadable"): Selection => ({ status, version: null, constraints: null });
+const nothing = (status: "absent" | "unreadable"): RootChoice => ({ status, version: null, constraints: null });
 
 export function stateOf({ path, providers, lock, files }: Configuration): State {
   const isBroken = files.some(({ fault }) => fault) || Boolean(lock?.problems.length);
   const selections: State["providers"] = new Map();
   for (const { address, terms, isKnown } of providers.values()) {
     const pin = pinOf(terms)?.text;
-    const selection: Selection = pin
+    const selection: RootChoice = pin
       ? { status: "pinned", version: pin, constraints: null }
       : { status: "unpinned", version: null, constraints: formatConstraint(terms) };
     selections.set(shortName(address), {
@@ -101,6 +101,6 @@ export function timelines(moments: Moment[]): ProviderHistory[] {
   });
 }
 
-function sameSelection(a: Selection, b: Selection | undefined): boolean {
+function sameSelection(a: RootChoice, b: RootChoice | undefined): boolean {
   return a.status === b?.status && a.version === b.version && a.constraints === b.constraints;
 }

@@ -2,15 +2,15 @@
 import { unique } from "../common/collections.js";
 import { parentOf } from "../common/paths.js";
 import type { Configuration } from "../terraform/configuration.js";
-import { changesOf, type FileChange, renamesOf, type Step } from "./commits.js";
+import { changesOf, type CommitEntry, renamesOf, type CommitStep } from "./commits.js";
 import { emptiedBy, formerPath } from "./renames.js";
-import { directoriesOf, type Reader, type Snapshot } from "./snapshot.js";
+import { directoriesOf, type RootReader, type Snapshot } from "./snapshot.js";
 import { type Moment, sameState, type State, stateOf } from "./timeline.js";
 
 /** Commits read at a time: few git processes, and memory that does not grow with the history. */
 const BATCH = 1000;
 
-interface Trace extends Reader {
+interface Trace extends RootReader {
   /** Files, and directories with a slash at the end. */
   inputs: Set<string>;
   state: State;
@@ -21,7 +21,7 @@ interface Trace extends Reader {
 /** Each root's moments, oldest first. `snapshot` stands at the first of `steps`, and is used up. */
 export async function walk(
   top: string,
-  steps: Step[],
+  steps: CommitStep[],
   snapshot: Snapshot,
   roots: Configuration[],
 ): Promise<Moment[][]> {
@@ -42,8 +42,8 @@ export async function walk(
 
 async function undo(
   top: string,
-  step: Step,
-  changes: FileChange[],
+  step: CommitStep,
+  changes: CommitEntry[],
   snapshot: Snapshot,
   alive: Set<Trace>,
 ): Promise<void> {
@@ -83,12 +83,12 @@ function observe(configuration: Configuration): Omit<Trace, "moments"> {
   };
 }
 
-function record({ moments, state }: Trace, { sha, date, subject }: Step): void {
+function record({ moments, state }: Trace, { sha, date, subject }: CommitStep): void {
   moments.push({ from: { sha, date, subject }, state });
 }
 
 /** The root did not exist before this commit. */
-function end(trace: Trace, step: Step, alive: Set<Trace>): void {
+function end(trace: Trace, step: CommitStep, alive: Set<Trace>): void {
   record(trace, step);
   alive.delete(trace);
 }

@@ -2,14 +2,17 @@
 import { UserError } from "../common/errors.js";
 import type { Options } from "../common/options.js";
 
-type Check = [expected: string, holds: (value: unknown) => boolean];
+type OptionCheck = [expected: string, holds: (value: unknown) => boolean];
 
 const isText = (value: unknown): boolean => typeof value === "string";
-const oneOf = (...choices: string[]): Check => [`one of ${choices.join(", ")}`, (v) => choices.some((c) => c === v)];
-const TEXT: Check = ["a string", isText];
-const TEXTS: Check = ["an array of strings", (value) => Array.isArray(value) && value.every(isText)];
+const oneOf = (...choices: string[]): OptionCheck => [
+  `one of ${choices.join(", ")}`,
+  (v) => choices.some((c) => c === v),
+];
+const TEXT: OptionCheck = ["a string", isText];
+const TEXTS: OptionCheck = ["an array of strings", (value) => Array.isArray(value) && value.every(isText)];
 
-const CHECKS: Record<keyof Options, Check> = {
+const CHECKS: Record<keyof Options, OptionCheck> = {
   config: TEXT,
   roots: TEXTS,
   engine: oneOf("terraform", "opentofu"),

@@ -22,7 +22,7 @@ const RISK_OF_SEVERITY = { error: "high", warning: "medium", notice: "none" } as
 const MAX_REASONS = 2;
 
 /** What decides a change's risk beside its findings and its coverage. */
-interface Step {
+interface VersionStep {
   isMajor?: boolean;
   from?: Version;
   to?: Version;
@@ -76,7 +76,7 @@ export function rateChanges(
   return [...inRoots, ...removed.flatMap(removalOf).map((bare) => rate(bare, [], NOTHING_MOVES, {}))];
 }
 
-function rate(change: BareChange, about: Observation[], { coverage, words }: Examined, step: Step): Change {
+function rate(change: BareChange, about: Observation[], { coverage, words }: Examined, step: VersionStep): Change {
   const { from, to, hadOutage, caution } = step;
   const isMajor = step.isMajor || (from !== undefined && to !== undefined && to.major > from.major);
   const isZeroMinor = from?.major === 0 && to?.major === 0 && to.minor > from.minor;

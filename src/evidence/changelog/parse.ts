@@ -21,7 +21,7 @@ export interface Release {
   body: string;
 }
 
-export interface Entry {
+export interface ChangelogEntry {
   /** Empty above the first heading. */
   section: string;
   /** One line without links or emphasis. Backticks still mark code. */
@@ -43,10 +43,10 @@ export function parseChangelog(markdown: string): Release[] {
 }
 
 /** List items and paragraphs. A nested list stays with its parent, which it rarely makes sense without. */
-export function parseEntries(body: string): Entry[] {
-  const entries: Entry[] = [];
+export function parseEntries(body: string): ChangelogEntry[] {
+  const entries: ChangelogEntry[] = [];
   let section = "";
-  let open: { entry: Entry; indent: number } | undefined;
+  let open: { entry: ChangelogEntry; indent: number } | undefined;
   let afterBlank = false;
   for (const line of proseLines(body)) {
     if (!line.trim() || RULE.test(line)) {

@@ -1,12 +1,12 @@
 import semver from "semver";
-import type { Entry } from "./parse.js";
-import { scopeOf, type Scope, type Usage } from "./scope.js";
+import type { ChangelogEntry } from "./parse.js";
+import { scopeOf, type EntryScope, type Usage } from "./scope.js";
 
-export interface VersionedEntry extends Entry {
+export interface VersionedEntry extends ChangelogEntry {
   version: string;
 }
 
-type ScopedEntry = VersionedEntry & Scope;
+type ScopedEntry = VersionedEntry & EntryScope;
 
 const BREAKING = /breaking|incompatib/i;
 const NOTICE = /note|deprecat|known issue|upgrade|remov|security/i;
@@ -27,7 +27,7 @@ export function relevantEntries(entries: VersionedEntry[], usage: Usage, provide
   return ranked.map(({ entry }) => entry).filter(({ text }) => !seen.has(text) && seen.add(text));
 }
 
-export function isFix({ section, text }: Entry): boolean {
+export function isFix({ section, text }: ChangelogEntry): boolean {
   return FIX_SECTION.test(section) || /(?:^|: | - )(?:(?:hot|bug)?fix(?:e[sd]|ing)?|revert(?:s|ed|ing)?)\b/i.test(text);
 }
 

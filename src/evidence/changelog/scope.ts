@@ -1,5 +1,5 @@
 import { unique } from "../../common/collections.js";
-import type { Entry } from "./parse.js";
+import type { ChangelogEntry } from "./parse.js";
 
 /** What a configuration uses of one provider. */
 export interface Usage {
@@ -10,7 +10,7 @@ export interface Usage {
 }
 
 /** How an entry bears on a configuration. */
-export interface Scope {
+export interface EntryScope {
   /** The types in use that it is about. Empty if it is about the provider itself. */
   types: string[];
   namesArgument: boolean;
@@ -35,13 +35,13 @@ const NAME =
   /\b((?:resources?|data[_-]?sources?|datasource|data|[rd])[/.]|resources?_|data_source_)?([a-z][a-z0-9_]*\*?)/g;
 
 /** Undefined for an entry that concerns neither the provider itself nor a type in use. */
-export function scopeOf(entry: Entry, usage: Usage, providerType: string): Scope | undefined {
+export function scopeOf(entry: ChangelogEntry, usage: Usage, providerType: string): EntryScope | undefined {
   if (isUnrelated(entry)) return undefined;
   const { section, text } = entry;
   const prefixes = prefixesOf(usage, providerType);
   const words = codeWords(text);
   const namesArgumentOf = (type: string): boolean => words.some((word) => usage.types.get(type)?.has(word));
-  const about = (test: (type: string) => boolean): Scope | undefined => {
+  const about = (test: (type: string) => boolean): EntryScope | undefined => {
     const types = [...usage.types.keys()].filter(test);
     return types.length ? { types, namesArgument: types.some(namesArgumentOf) } : undefined;
   };
@@ -65,7 +65,7 @@ export function scopeOf(entry: Entry, usage: Usage, providerType: string): Scope
 }
 
 /** The types that an entry is about, with `*` for a whole service. Empty if it names none; undefined for upkeep. */
-export function typesAbout(entry: Entry, prefixes: string[]): string[] | undefined {
+export function typesAbout(entry: ChangelogEntry, prefixes: string[]): string[] | undefined {
   if (isUnrelated(entry)) return undefined;
   const label = labelOf(entry.text);
   const named = subjectTypes(entry.text, prefixes);
@@ -73,7 +73,7 @@ export function typesAbout(entry: Entry, prefixes: string[]): string[] | undefin
   return prefixes.map((prefix) => `${prefix}${label}_*`);
 }
 
-function isUnrelated({ section, text }: Entry): boolean {
+function isUnrelated({ section, text }: ChangelogEntry): boolean {
   return (
     UNRELATED_SECTION.test(section) ||
     UNRELATED_ENTRY.test(text) ||

@@ -9,7 +9,7 @@ const SCRIPT_KEY = /^(run|(before_|after_)?script|\..*)$/;
 const UPGRADE_INPUT = /^[\s${(]*inputs\.([\w-]*upgrade[\w-]*)(?:\s*==\s*'?true'?)?[\s)}]*$/i;
 
 /** A scalar, with the keys and the nodes that lead to it. */
-interface Leaf {
+interface YamlLeaf {
   node: Scalar;
   keys: string[];
   above: readonly unknown[];
@@ -18,7 +18,7 @@ interface Leaf {
 /** `given` are the inputs that the caller of a local action switches on. */
 export function yamlCommands(source: Source, given: string[] = []): PipelineCommand[] {
   const document = parseDocument(source.text, { uniqueKeys: false });
-  const leaves: Leaf[] = [];
+  const leaves: YamlLeaf[] = [];
   visit(document, {
     Scalar(role, node, above) {
       const keys = above.flatMap((pair) => (isPair(pair) && isScalar(pair.key) ? [String(pair.key.value)] : []));
@@ -28,7 +28,7 @@ export function yamlCommands(source: Source, given: string[] = []): PipelineComm
   return isAtlantis(source.path) ? atlantisCommands(source, leaves) : jobCommands(source, document, leaves, given);
 }
 
-function jobCommands(source: Source, document: Document, leaves: Leaf[], given: string[]): PipelineCommand[] {
+function jobCommands(source: Source, document: Document, leaves: YamlLeaf[], given: string[]): PipelineCommand[] {
   /** GitLab runs the items of a script in one shell. */
   const shells = new Map<unknown, string>();
   return leaves.flatMap(({ node, keys, above }): PipelineCommand[] => {
@@ -60,7 +60,7 @@ function jobCommands(source: Source, document: Document, leaves: Leaf[], given: 
 }
 
 /** Only the workflows that a project names count. Without a list of projects, the server may choose any. */
-function atlantisCommands(source: Source, leaves: Leaf[]): PipelineCommand[] {
+function atlantisCommands(source: Source, leaves: YamlLeaf[]): PipelineCommand[] {
   const hasProjects = leaves.some(({ keys }) => keys[0] === "projects");
   const named = new Set([
     "default",

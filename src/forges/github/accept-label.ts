@@ -7,7 +7,7 @@ import { type Api, explainFailure } from "./api.js";
 import type { Commits } from "./commits.js";
 import type { Job } from "./job.js";
 import { isLabel, lastLabelEvent, type PullRequest, readPullRequest } from "./pull-request.js";
-import type { Repository } from "./repository.js";
+import type { GitHubRepository } from "./repository.js";
 
 const RELABEL = "Remove the label and add it again, with `labeled` among the workflow's `pull_request` types.";
 
@@ -34,7 +34,7 @@ export async function establishAcceptance(
   label: string,
   pull: PullRequest,
   { context: { event }, api }: Job,
-  repository: Repository,
+  repository: GitHubRepository,
   commits: Commits,
 ): Promise<LabelState> {
   if (!pull.labels?.some((name) => isLabel(name, label))) return {};

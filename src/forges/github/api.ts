@@ -1,12 +1,12 @@
 import { messageOf } from "../../common/errors.js";
 import { shorten } from "../../common/wording.js";
 import { retrying } from "../patience.js";
-import type { Context } from "./context.js";
+import type { JobContext } from "./context.js";
 import type { Octokit } from "./octokit.js";
 import { Watchdog } from "./watchdog.js";
 
 export interface Api {
-  repo: Context["repo"];
+  repo: JobContext["repo"];
   /** Loads the client on first use. */
   client(): Promise<Octokit>;
 }
@@ -14,7 +14,7 @@ export interface Api {
 /** The option that keeps the client from repeating a request by itself. */
 export const NO_RETRY = { request: { retries: 0 } };
 
-export function openApi({ repo, apiUrl }: Context, token: string, patienceMs: number): Api {
+export function openApi({ repo, apiUrl }: JobContext, token: string, patienceMs: number): Api {
   const watchdog = new Watchdog(patienceMs);
   let client: Promise<Octokit> | undefined;
   return {

@@ -4,11 +4,11 @@ import { messageOf } from "../../common/errors.js";
 import { inert } from "../../common/wording.js";
 import { git } from "../../tree/git.js";
 import { Clone, cloneEnv } from "../clone.js";
-import type { Context } from "./context.js";
+import type { JobContext } from "./context.js";
 import type { Runner } from "./runner.js";
 
 /** The clone that `actions/checkout` left. Undefined unless it is of the repository that the event is about. */
-export async function openCheckout(context: Context, token: string, runner: Runner): Promise<Clone | undefined> {
+export async function openCheckout(context: JobContext, token: string, runner: Runner): Promise<Clone | undefined> {
   const { workspace, serverUrl, repositoryUrl, repo, sha } = context;
   if (!existsSync(path.join(workspace, ".git"))) return undefined;
   const urlMatch = ["config", "--get-urlmatch", "http.extraheader", repositoryUrl];

@@ -1,7 +1,7 @@
 import { messageOf } from "../../common/errors.js";
-import type { Context, Event, PullRequestEvent } from "./context.js";
+import type { JobContext, Event, PullRequestEvent } from "./context.js";
 import type { Mishaps } from "./mishaps.js";
-import type { Repository } from "./repository.js";
+import type { GitHubRepository } from "./repository.js";
 
 export interface Commits {
   /** The commit to review. */
@@ -13,7 +13,11 @@ export interface Commits {
 }
 
 /** Which commits an event is about. */
-export async function chooseCommits(context: Context, repository: Repository, mishaps: Mishaps): Promise<Commits> {
+export async function chooseCommits(
+  context: JobContext,
+  repository: GitHubRepository,
+  mishaps: Mishaps,
+): Promise<Commits> {
   const { event, sha } = context;
   switch (event.kind) {
     case "pull-request":
@@ -33,7 +37,7 @@ export async function chooseCommits(context: Context, repository: Repository, mi
  * A merge commit goes with its first parent, and the pull request's head with the merge base. Any other pair, and
  * the event's `base.sha`, which lags, would charge other people's changes to the pull request.
  */
-async function ofPullRequest(event: PullRequestEvent, sha: string, repository: Repository): Promise<Commits> {
+async function ofPullRequest(event: PullRequestEvent, sha: string, repository: GitHubRepository): Promise<Commits> {
   const shown = event.headSha;
   if (!event.privileged && sha !== shown) {
     // GitHub replaces the merge commit when either side moves, so a re-run may no longer find it.
@@ -45,8 +49,8 @@ async function ofPullRequest(event: PullRequestEvent, sha: string, repository: R
 
 async function baseOfPush(
   { before, forced, defaultBranch }: Extract<Event, { kind: "push" }>,
-  { sha, ref }: Context,
-  repository: Repository,
+  { sha, ref }: JobContext,
+  repository: GitHubRepository,
   mishaps: Mishaps,
 ): Promise<string | undefined> {
   if (before && !forced) return before;

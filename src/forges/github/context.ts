@@ -24,7 +24,7 @@ export type Event =
   | { kind: "deletion" | "other" };
 
 /** Where the Action runs, and why. */
-export interface Context {
+export interface JobContext {
   repo: { owner: string; repo: string };
   serverUrl: string;
   apiUrl: string;
@@ -54,7 +54,7 @@ interface Payload {
   deleted?: boolean;
 }
 
-export function readContext(env: NodeJS.ProcessEnv): Context {
+export function readContext(env: NodeJS.ProcessEnv): JobContext {
   const variable = (name: string): string => {
     const value = env[name];
     if (value) return value;

@@ -10,7 +10,7 @@ import { chooseCommits, type Commits } from "./commits.js";
 import type { Job } from "./job.js";
 import { LineMap } from "./lines.js";
 import type { PullRequest } from "./pull-request.js";
-import { Repository } from "./repository.js";
+import { GitHubRepository } from "./repository.js";
 
 export interface Examination {
   commits: Commits;
@@ -32,7 +32,7 @@ export async function examine(job: Job): Promise<Examination> {
   // A privileged job's clone is of the base branch, and later steps trust it: nothing from a fork goes into it.
   const privileged = event.kind === "pull-request" && event.privileged;
   const checkout = privileged ? undefined : await openCheckout(context, inputs.token, runner);
-  const repository = new Repository(api, checkout, (text) => runner.log(text));
+  const repository = new GitHubRepository(api, checkout, (text) => runner.log(text));
   const commits = await chooseCommits(context, repository, mishaps);
   runner.log(describe(commits, checkout !== undefined));
   await repository.expect([commits.head, commits.shown, commits.base ?? commits.head]);

@@ -4,7 +4,7 @@ import { joinPaths } from "../../common/paths.js";
 import type { Options } from "../../common/options.js";
 import { code } from "../../common/wording.js";
 import { COMMENT_MODES, type CommentMode } from "../comment.js";
-import type { Context } from "./context.js";
+import type { JobContext } from "./context.js";
 import type { Runner } from "./runner.js";
 
 export interface Inputs {
@@ -19,7 +19,7 @@ export interface Inputs {
   settings: Options;
 }
 
-export function readInputs(runner: Runner, { workspace, serverUrl }: Context): Inputs {
+export function readInputs(runner: Runner, { workspace, serverUrl }: JobContext): Inputs {
   const optional = (name: string): string | undefined => runner.input(name) || undefined;
   const choice = <T extends string>(name: string, choices: readonly T[]): T | undefined => {
     const value = runner.input(name);

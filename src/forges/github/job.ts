@@ -1,6 +1,6 @@
 import { patienceMs } from "../patience.js";
 import { type Api, openApi } from "./api.js";
-import { type Context, readContext } from "./context.js";
+import { type JobContext, readContext } from "./context.js";
 import { type Inputs, readInputs } from "./inputs.js";
 import { Mishaps } from "./mishaps.js";
 import type { Runner } from "./runner.js";
@@ -8,7 +8,7 @@ import type { Runner } from "./runner.js";
 /** What every stage of a run needs. */
 export interface Job {
   runner: Runner;
-  context: Context;
+  context: JobContext;
   inputs: Inputs;
   api: Api;
   mishaps: Mishaps;

@@ -7,7 +7,7 @@ import { ApiTrees, cannotRead } from "./api-tree.js";
 import type { Api } from "./api.js";
 
 /** The repository's commits: from git where there is a clone that can get them, else from the API. */
-export class Repository {
+export class GitHubRepository {
   private readonly remote: ApiTrees;
   private readonly trees = new Map<string, Promise<Tree>>();
   private readonly inClone = new Map<string, boolean>();

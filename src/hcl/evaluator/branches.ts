@@ -15,7 +15,7 @@ import {
   type Value,
 } from "../value.js";
 import { anyOf, either } from "./choice.js";
-import { aside, type Evaluation, type Outcome } from "./context.js";
+import { aside, type Evaluation, type Evaluated } from "./context.js";
 import { converted } from "./convert.js";
 import { attempt, giveUp } from "./limits.js";
 import { blockedBy, operand } from "./operators.js";
@@ -25,7 +25,7 @@ export function conditional(evaluation: Evaluation, expression: ExpressionOfKind
   const { test, yes, no } = expression;
   const condition = operand(evaluation.value(test), BOOL, at);
   if (fails(condition)) return blockedBy(condition, undefined);
-  const branch = (part: Expression, isBlind = evaluation.isBlind): Outcome =>
+  const branch = (part: Expression, isBlind = evaluation.isBlind): Evaluated =>
     aside(evaluation, { isBlind, isGuarded: true }, () => evaluation.value(part));
   if (condition.is === "unknown") {
     const [a, b] = [branch(yes), branch(no)];
@@ -53,7 +53,7 @@ export function conditional(evaluation: Evaluation, expression: ExpressionOfKind
 }
 
 /** One branch in the type that it shares with the other. The same object, if that changes nothing. */
-function beside(chosen: Value, { value: other, isCertain }: Outcome, at: Position): Value {
+function beside(chosen: Value, { value: other, isCertain }: Evaluated, at: Position): Value {
   const [own, theirs] = [typeOf(chosen), typeOf(other)];
   // A bare null has no type to lend, and neither have most errors.
   if (theirs === ANY) return chosen;

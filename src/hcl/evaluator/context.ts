@@ -18,7 +18,7 @@ export interface Evaluation {
   isBlind: boolean;
 }
 
-export interface Outcome {
+export interface Evaluated {
   value: Value;
   /** No doubt arose on the way. */
   isCertain: boolean;
@@ -29,7 +29,7 @@ export function aside(
   evaluation: Evaluation,
   mode: Partial<Pick<Evaluation, "isGuarded" | "isBlind">>,
   compute: () => Value,
-): Outcome {
+): Evaluated {
   const { doubts, isGuarded, isBlind } = evaluation;
   Object.assign(evaluation, mode);
   try {

@@ -8,7 +8,7 @@ import type { ModuleUse } from "../../terraform/module-use.js";
 import { asDeclared, ModuleScope } from "../../terraform/scope.js";
 import { findBlock, mayBeSame } from "../predecessors.js";
 import { managedBelow } from "./losses.js";
-import { differences, printOf, type Snapshot, snapshotOf } from "./snapshot.js";
+import { differences, printOf, type CallSnapshot, snapshotOf } from "./snapshot.js";
 import type { CallSide, ReachedDefault } from "./types.js";
 
 const MAX_PASTED = 200;
@@ -84,7 +84,7 @@ function reachOf(
   );
   return managedBelow(after.use).flatMap(([use, block]) => {
     const address = use.prefix + addressOf(block);
-    const shot = (instances: Instances | undefined, at: [ModuleUse, Block] | undefined): Snapshot =>
+    const shot = (instances: Instances | undefined, at: [ModuleUse, Block] | undefined): CallSnapshot =>
       snapshotOf(at && instances ? instances.ofBlock(...at) : [], at?.[1]);
     const now = shot(actual, [use, block]);
     const caused = differences(shot(supposed, [use, block]), now);

@@ -10,7 +10,7 @@ import { ignoredChanges } from "../uses.js";
 import { writtenIn } from "../written.js";
 
 /** By instance key, then by argument. */
-export type Snapshot = Map<string, Map<string, string>>;
+export type CallSnapshot = Map<string, Map<string, string>>;
 
 const UNKNOWN = "\0";
 /** How far an unknown value is taken apart, in search of the known ones that it is made of. */
@@ -27,8 +27,8 @@ export function printOf(value: Value): string {
   return members.length ? `[${members.join()}]` : "";
 }
 
-export function snapshotOf(instances: ResourceInstance[], block: Block | undefined): Snapshot {
-  const snapshot: Snapshot = new Map();
+export function snapshotOf(instances: ResourceInstance[], block: Block | undefined): CallSnapshot {
+  const snapshot: CallSnapshot = new Map();
   const ignored = block ? ignoredChanges(block) : [];
   for (const { address, exists, scope, module } of instances) {
     if (!block || exists === "no") continue;
@@ -59,9 +59,9 @@ export function snapshotOf(instances: ResourceInstance[], block: Block | undefin
 }
 
 /** The arguments that differ, and for each whether that is certain. "" stands for the set of instances. */
-export function differences(a: Snapshot, b: Snapshot): Map<string, boolean> {
+export function differences(a: CallSnapshot, b: CallSnapshot): Map<string, boolean> {
   const found = new Map<string, boolean>();
-  const keys = (snapshot: Snapshot): string => [...snapshot.keys()].sort().join();
+  const keys = (snapshot: CallSnapshot): string => [...snapshot.keys()].sort().join();
   if (keys(a) !== keys(b)) found.set("", !(keys(a) + keys(b)).includes(UNKNOWN));
   for (const [key, texts] of a) {
     const others = b.get(key);

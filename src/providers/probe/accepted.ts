@@ -12,7 +12,7 @@ import {
   withoutIndexes,
 } from "./layout.js";
 import { printedList, type PrintedLists } from "./printed-lists.js";
-import type { Objection } from "./protocol.js";
+import type { PluginDiagnostic } from "./protocol.js";
 import { MARKER, sample } from "./samples.js";
 import type { Node } from "./schema.js";
 
@@ -40,7 +40,7 @@ export async function learnAccepted(planner: Planner, nodes: Node[], lists: Prin
     const config = requiredSamples(layout);
     for (const { node } of companions) config.set(node, sample(node.name, node.type ?? "string", 1));
     const nonsense = new Map(leaves.map((leaf, index) => [leaf, `${MARKER}${index}x`]));
-    const validate = (values: Map<Leaf, string>): Promise<Objection[] | undefined> => {
+    const validate = (values: Map<Leaf, string>): Promise<PluginDiagnostic[] | undefined> => {
       for (const [{ node }, value] of values) config.set(node, node.type === "string" ? value : [value]);
       return planner.validate(build(layout, config));
     };
@@ -72,13 +72,13 @@ function takesText({ field: { shape, element, readOnly } }: Node): boolean {
   return !readOnly && (shape === "string" || (element === "string" && shape !== "map"));
 }
 
-function listIn({ path, text }: Objection): { signature: string; list: string; got: string } | undefined {
+function listIn({ path, text }: PluginDiagnostic): { signature: string; list: string; got: string } | undefined {
   const printed = printedList(text);
   return printed && { ...printed, signature: `${path} ${printed.name} ${printed.list}` };
 }
 
 /** A validator of the kind "any of" reports every branch, so a list counts only if it is the argument's one error. */
-function closedLists(objections: Objection[], nonsense: Map<Leaf, string>): Alike[] {
+function closedLists(objections: PluginDiagnostic[], nonsense: Map<Leaf, string>): Alike[] {
   const printed = groupBy(
     objections.flatMap((objection) => listIn(objection) ?? []),
     ({ got }) => got,
@@ -88,7 +88,7 @@ function closedLists(objections: Objection[], nonsense: Map<Leaf, string>): Alik
     const [first, ...rest] = printed.get(value) ?? [];
     if (!first || rest.some(({ list }) => list !== first.list)) return [];
     const mentions = new RegExp(`\\b(${value}|${leaf.node.name})\\b(?!\\.\\d+\\.)`);
-    const isAbout = ({ path, text }: Objection): boolean =>
+    const isAbout = ({ path, text }: PluginDiagnostic): boolean =>
       path === leaf.path || ((!path || covers(path, leaf.path)) && !COMBINATION.test(text) && mentions.test(text));
     return others.some(isAbout) ? [] : [{ ...first, leaf }];
   });
@@ -102,7 +102,7 @@ function closedLists(objections: Objection[], nonsense: Map<Leaf, string>): Alik
 async function confirm(
   groups: Alike[],
   lists: PrintedLists,
-  validate: (values: Map<Leaf, string>) => Promise<Objection[] | undefined>,
+  validate: (values: Map<Leaf, string>) => Promise<PluginDiagnostic[] | undefined>,
 ): Promise<void> {
   let running = groups.map((group) => {
     const trial = lists.confirm(group.list);

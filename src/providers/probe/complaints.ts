@@ -6,7 +6,7 @@ import type { NewRejection } from "../facts/types.js";
 import type { EncodedBlock } from "./given.js";
 import { covers, withoutIndexes } from "./layout.js";
 import { printedList } from "./printed-lists.js";
-import type { Objection } from "./protocol.js";
+import type { PluginDiagnostic } from "./protocol.js";
 import type { Node } from "./schema.js";
 
 const MAX_MESSAGE_CHARACTERS = 300;
@@ -25,7 +25,7 @@ export interface Complaint extends NewRejection {
 }
 
 export function complaintsOf(
-  objections: Objection[],
+  objections: PluginDiagnostic[],
   nodes: Node[],
   block: EncodedBlock,
   isProvider: boolean,

@@ -1,6 +1,6 @@
 // Finds a configuration, as small as possible, whose creation the provider agrees to plan.
 import { build, type SampleLayout, withoutIndexes } from "./layout.js";
-import type { Objection } from "./protocol.js";
+import type { PluginDiagnostic } from "./protocol.js";
 import { sample, UNKNOWN } from "./samples.js";
 import type { Node } from "./schema.js";
 import type { ProviderPlan, PlanInput } from "./session.js";
@@ -10,7 +10,7 @@ export interface Planner {
   /** It returns nothing when the provider refuses. */
   plan(input: PlanInput): Promise<ProviderPlan | undefined>;
   /** It returns nothing when the provider fails. */
-  validate(config: unknown): Promise<Objection[] | undefined>;
+  validate(config: unknown): Promise<PluginDiagnostic[] | undefined>;
   /** Why it last refused. */
   objection: string;
 }

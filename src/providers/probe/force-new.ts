@@ -9,7 +9,7 @@ import type { Node } from "./schema.js";
 import type { ProviderPlan } from "./session.js";
 
 /** One argument goes from `before`, in the state, to `after`, in the configuration. Without `after` it is as created. */
-interface Move {
+interface FieldMove {
   leaf: Leaf;
   before: unknown;
   after?: unknown;
@@ -30,7 +30,7 @@ export async function learnForceNew(
   // What the made-up state replaces all by itself says nothing about an argument.
   const clean = settable.filter(({ path }) => !unchanged.replace.some((noise) => covers(noise, path)));
 
-  const alone = async (move: Move): Promise<boolean | undefined> => {
+  const alone = async (move: FieldMove): Promise<boolean | undefined> => {
     const result = await update([move]);
     if (!result) return undefined;
     const added = result.replace.filter((path) => !unchanged.replace.includes(path));
@@ -97,7 +97,7 @@ function hasDefault({ field }: Node): boolean {
   return field.default !== undefined && field.default !== null;
 }
 
-function inventMove(leaf: Leaf, creation: Creation): Move | undefined {
+function inventMove(leaf: Leaf, creation: Creation): FieldMove | undefined {
   const { name, type, field } = leaf.node;
   const created = read(creation.planned, leaf);
   if (!type || created === undefined || holdsUnknown(creation.config.get(leaf.node))) return undefined;
@@ -112,7 +112,7 @@ function inventMove(leaf: Leaf, creation: Creation): Move | undefined {
 export function updater(
   planner: Planner,
   { layout, config, planned }: Creation,
-): (moves: Move[]) => Promise<ProviderPlan | undefined> {
+): (moves: FieldMove[]) => Promise<ProviderPlan | undefined> {
   const state = new Map<Node, unknown>();
   for (const leaf of layout.leaves) {
     const { node } = leaf;

@@ -151,7 +151,7 @@ const SEVERITY_ERROR = 1;
 const SOUND_NAMES = 3;
 
 /** An error among a provider's diagnostics. */
-export interface Objection {
+export interface PluginDiagnostic {
   /** Dotted, without indexes. It may end early, as it does at a set, and the first plugin SDK gives none. */
   path: string;
   summary: string;
@@ -163,7 +163,7 @@ export function dottedPath(path: WirePath | null): string {
   return path?.steps.flatMap(({ attribute }) => attribute || []).join(".") ?? "";
 }
 
-export function objectionsIn(diagnostics: Diagnostic[]): Objection[] {
+export function objectionsIn(diagnostics: Diagnostic[]): PluginDiagnostic[] {
   return diagnostics
     .filter(({ severity }) => severity === SEVERITY_ERROR)
     .map(({ summary, detail, attribute }) => ({

@@ -4,7 +4,7 @@ import { create, type Planner, requiredSamples } from "./creation.js";
 import { convertDefault, type EarlierDefaults, fitted } from "./earlier-defaults.js";
 import { updater } from "./force-new.js";
 import { build, layOut, layOutAround, type Leaf, optionalBlocks } from "./layout.js";
-import type { Objection } from "./protocol.js";
+import type { PluginDiagnostic } from "./protocol.js";
 import type { Node } from "./schema.js";
 
 /** Sets `rejects`. The present defaults must be known by now, since only a default that moved is tried. */
@@ -42,8 +42,8 @@ async function refuses(planner: Planner, nodes: Node[], leaf: Leaf, value: Defau
 }
 
 /** The samples draw errors of their own. The details of those may quote the whole block, so they are not compared. */
-function hasMore(objections: Objection[], baseline: Objection[]): boolean {
-  const alike = (among: Objection[], { path, summary }: Objection): number =>
+function hasMore(objections: PluginDiagnostic[], baseline: PluginDiagnostic[]): boolean {
+  const alike = (among: PluginDiagnostic[], { path, summary }: PluginDiagnostic): number =>
     among.filter((other) => other.path === path && other.summary === summary).length;
   return objections.some((objection) => alike(objections, objection) > alike(baseline, objection));
 }

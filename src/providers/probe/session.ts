@@ -6,7 +6,14 @@ import { startDeadEnd } from "./dead-end.js";
 import { dummyConfiguration, dummySurroundings } from "./dummies.js";
 import { build, layOut } from "./layout.js";
 import { type Plugin, PluginLost, startPlugin } from "./plugin.js";
-import { type Calls, dottedPath, firstError, type Objection, objectionsIn, type WireSchema } from "./protocol.js";
+import {
+  type Calls,
+  dottedPath,
+  firstError,
+  type PluginDiagnostic,
+  objectionsIn,
+  type WireSchema,
+} from "./protocol.js";
 import { readBlock } from "./schema.js";
 
 export interface Limits {
@@ -45,7 +52,7 @@ export interface Session {
   schemaOf(key: TypeKey): WireSchema | undefined;
   plan(type: string, input: PlanInput): Promise<ProviderPlan | Refusal>;
   /** The provider is configured only once a plan needs it, and never with what is validated. */
-  validate(key: TypeKey, config: unknown): Promise<Objection[] | Refusal>;
+  validate(key: TypeKey, config: unknown): Promise<PluginDiagnostic[] | Refusal>;
   close(): Promise<void>;
 }
 

@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
-import type { Context } from "../../../src/forges/github/context.js";
+import type { JobContext } from "../../../src/forges/github/context.js";
 import { readInputs } from "../../../src/forges/github/inputs.js";
 import type { Runner } from "../../../src/forges/github/runner.js";
 
 function read(inputs: Record<string, string>, serverUrl = "https://github.com") {
   const runner = { input: (name: string) => inputs[name] ?? "" } as Runner;
-  return readInputs(runner, { workspace: "/runner/infra", serverUrl } as Context);
+  return readInputs(runner, { workspace: "/runner/infra", serverUrl } as JobContext);
 }
 
 it("splits lists at lines and commas, but not inside a glob's braces", () => {
