@@ -12,6 +12,8 @@ import { startRegistry } from "./locks/registry.js";
 
 const ROOTS = Array.from({ length: 30 }, (_, index) => `root-${index}`);
 const ROUNDS = 5;
+/** Behind a shell, since Linux counts the memory of the process that forks towards the peak of its child. */
+const OURS = ["sh", "-c", '"$@"; exit', "sh", ...CLI.toSpliced(1, 0, "--import", PRINT_PEAK), "lock", "."];
 const MAIN = `terraform {
   backend "local" {}
   required_providers {
@@ -51,7 +53,7 @@ await withTemporaryDirectory("tflockguard-bench-", async (scratch) => {
   const rounds: { own: number; theirs: number; megabytes: number }[] = [];
   // In turns, so that a slow moment of the machine falls on both sides of the ratio.
   while (rounds.length < ROUNDS) {
-    const own = await timed([[...CLI.toSpliced(1, 0, "--import", PRINT_PEAK), "lock", "."]]);
+    const own = await timed([OURS]);
     const theirs = await timed(ROOTS.map((root) => ["terraform", `-chdir=${root}`, "providers", "lock"]));
     if (own.texts !== theirs.texts) throw new Error("The two wrote different locks.");
     const megabytes = Number(own.last?.stderr.trim().split("\n").at(-1)) / 1024;

@@ -4,7 +4,6 @@ import type { Review } from "../../common/result.js";
 import { type Preview, previewOf } from "../../estate/preview.js";
 import type { Run } from "../../net/run.js";
 import { review, type ReviewTools } from "../../review.js";
-import { checkSyntax } from "../../terraform/syntax-check.js";
 import type { OpenedTrees } from "../../tree/open.js";
 import { asRead, type ByRoot } from "../plan.js";
 import { type RootMove, whyStays } from "./move.js";
@@ -43,6 +42,5 @@ export async function outlookOf(trees: OpenedTrees, wish: Preview, run: Run, onl
   };
   const result = await review({ ...trees, isVerbatim: true, suppose }, run);
   const roots = moves.map(({ root }) => root);
-  await checkSyntax(roots, () => false);
   return { trees: await asRead(trees, roots), result, moves, unchanged };
 }
