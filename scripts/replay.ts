@@ -1,8 +1,9 @@
 // Reviews the last commits of a repository that move a version, and counts how many were examined, and why not.
-// Usage: npx tsx scripts/replay.ts [--last 20] [--offline] [--probe GLOB]... [--keep DIRECTORY] REPOSITORY...
-import { execFileSync } from "node:child_process";
+// Usage: npx tsx scripts/replay.ts [--last 20] [--matching REGEX] [--offline] [--probe GLOB]... [--keep DIRECTORY] REPOSITORY...
+import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { groupBy, unique } from "../src/common/collections.js";
 import type { Change, Review } from "../src/common/result.js";
@@ -17,6 +18,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     last: { type: "string", default: "20" },
+    // A commit is looked at if it changes a line that matches.
+    matching: { type: "string", default: "version[[:space:]]*=|[?&]ref=" },
     offline: { type: "boolean" },
     probe: { type: "string", multiple: true },
     keep: { type: "string" },
@@ -39,10 +42,18 @@ function movesVersion({ kind, coverage }: Change): boolean {
 }
 
 /** Newest first, as they landed on the branch. A commit without a parent has nothing to be compared with. */
-function candidatesIn(repository: string): string[] {
-  const touches = ["-G", String.raw`version[[:space:]]*=|[?&]ref=`, "--", "*.tf", "*.tofu", "*.hcl"];
-  const args = ["log", "--first-parent", "--min-parents=1", "--no-patch", "--format=%H", "--max-count=1000"];
-  return execFileSync("git", [...args, ...touches], { cwd: repository, encoding: "utf8" }).match(/^\w+$/gm) ?? [];
+async function* candidatesIn(repository: string): AsyncGenerator<string> {
+  const args = ["log", "--first-parent", "--min-parents=1", "--no-patch", "--format=%H", `-G${values.matching}`];
+  const git = spawn("git", [...args, "--", "*.tf", "*.tofu", "*.hcl"], {
+    cwd: repository,
+    env: { ...process.env, GIT_FLUSH: "1" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    yield* createInterface({ input: git.stdout });
+  } finally {
+    git.kill();
+  }
 }
 
 async function replay(repository: string, commit: string): Promise<Replayed | undefined> {
@@ -94,7 +105,7 @@ function summarise(title: string, commits: Replayed[]): void {
 const all: Replayed[] = [];
 for (const repository of positionals) {
   const commits: Replayed[] = [];
-  for (const commit of candidatesIn(repository)) {
+  for await (const commit of candidatesIn(repository)) {
     if (commits.length >= Number(values.last)) break;
     const replayed = await replay(repository, commit);
     if (!replayed) continue;

@@ -207,3 +207,17 @@ test("if one file changed meanwhile, none is written", () => {
   ).toThrow("No file was changed");
   expect(readdirSync(directory).map((name) => read(directory, name))).toEqual(["1", "edited"]);
 });
+
+test("an ignored override on this machine does not excuse an edit that breaks the root for everybody else", async () => {
+  const directory = repository({
+    ".gitignore": "*_override.tf\n",
+    "app/versions.tf": requiring('random = ">= 2.0"'),
+    "unit/terragrunt.hcl": 'terraform {\n  source = "../app"\n}\n',
+    "unit/.terraform.lock.hcl": lock({ random: "2.3.0" }),
+    "live/versions.tf": { symlink: "../app/versions.tf" },
+    "live/a_override.tf": requiring('random = ">= 1.0"'),
+    "live/.terraform.lock.hcl": lock({ random: "3.6.2" }),
+  });
+  await fix(directory);
+  expect(git(directory, "status", "--short")).toBe("");
+});

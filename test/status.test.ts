@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { audit, brief, pullRequest } from "./support/scratch.js";
-import { lock, root, settings, under } from "./support/terraform.js";
+import { lock, pinnedTo, root, settings, under } from "./support/terraform.js";
 
 const requiring = (version) => `terraform {\n  required_providers {\n    random = { version = "${version}" }\n  }\n}\n`;
 const calling = (source) => `module "m" {\n  source = "${source}"\n}\n`;
@@ -156,4 +156,18 @@ test("each side of a conflict gets a finding, and a bystander none", async () =>
     }),
   );
   expect(brief(report)).toEqual(["constraint-conflict new b/main.tf:3", "constraint-conflict new versions.tf:6"]);
+});
+
+test("a root that moves among the examples, and is called there, is still the same root", async () => {
+  const files = (version) => ({
+    ...pinnedTo("aws", version),
+    "main.tf": 'resource "aws_eip" "a" {\n  vpc = true\n}\n',
+  });
+  const report = await pullRequest(under("live", files("5.100.0")), {
+    ...Object.fromEntries(Object.keys(under("live", files(""))).map((name) => [name, null])),
+    ...under("examples/app", files("6.0.0")),
+    "examples/use/main.tf": 'module "m" {\n  source = "../app"\n}\n',
+  });
+  expect(report.changes).toContainEqual(expect.objectContaining({ kind: "renamed", fromRoot: "live" }));
+  expect(brief(report)).toContain("upgrade-breaks new examples/app/main.tf:2");
 });

@@ -2,6 +2,7 @@ import { groupBy, unique } from "../common/collections.js";
 import type { ChangeKind } from "../common/result.js";
 import { code } from "../common/wording.js";
 import type { Position } from "../hcl/source.js";
+import type { Configuration } from "../terraform/configuration.js";
 import { formatConstraint } from "../terraform/constraint.js";
 import type { LockEntry } from "../terraform/lock.js";
 import { shortName, typeOf } from "../terraform/provider-address.js";
@@ -29,7 +30,7 @@ export interface ProviderChange {
   move?: Move;
 }
 
-export function providerStates({ providers, lock }: Root): ProviderState[] {
+export function providerStates({ providers, lock }: Configuration): ProviderState[] {
   return unique([...providers.keys(), ...(lock?.entries.keys() ?? [])]).map((address) => {
     const need = providers.get(address);
     const entry = lock?.entries.get(address);

@@ -1,6 +1,7 @@
 // Git's rename detection pairs identical lock files with the wrong roots, so roots are matched by what they are.
 import { cached, groupBy, perObject } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
+import type { Configuration } from "../terraform/configuration.js";
 import { addressOf } from "../terraform/module.js";
 import type { Root } from "../terraform/repository.js";
 
@@ -95,7 +96,7 @@ function linesOf({ unit, module }: Root): string[] {
 }
 
 /** The resources and remote modules that a root declares, in whichever module. */
-export const addressesOf = perObject(({ modules, remoteCalls }: Root): string[] => [
+export const addressesOf = perObject(({ modules, remoteCalls }: Configuration): string[] => [
   ...modules.flatMap(({ module, remote }) => (remote ? [] : module.resources.map(addressOf))),
   ...remoteCalls.flatMap(({ source, within }) => (within ? [] : source.id)),
 ]);

@@ -54,8 +54,19 @@ export function selectAffected(base: Repository, head: Repository, changed: Set<
     emptied,
     all.filter(({ path }) => !base.rootAt(path)),
   );
+  // A root stays one wherever it moves, even to where only examples or modules are expected.
+  const lost = (olds: Root[]): Root[] => olds.filter((old) => !matched.has(old));
+  const matched = new Set(renames.values());
+  const isNew = (path: string): boolean => inScope(path) && !base.directories.has(path);
+  const places = lost([...former, ...emptied]).length ? touched.filter(isNew) : [];
+  const heirs = places.flatMap((path) => head.possibleHeirAt(path) ?? []);
+  for (const [heir, old] of matchRenames(lost(former), lost(emptied), heirs)) {
+    head.inherit(heir, old);
+    renames.set(heir, old);
+    all.push(heir);
+  }
   const renamed = new Set([...renames.values()].map(({ path }) => path));
-  const roots = all.filter(({ path }) => !renamed.has(path));
+  const roots = all.filter(({ path }) => !renamed.has(path)).sort((a, b) => byText(a.path, b.path));
   const edited = touched.filter((directory) => inScope(directory) && head.directories.has(directory));
   return {
     pairs: roots.map((root) => ({ head: root, base: renames.get(root) ?? base.rootAt(root.path) })),

@@ -11,6 +11,7 @@ import { checkSyntax } from "../terraform/syntax-check.js";
 import type { Tree } from "../tree/tree.js";
 import { changedPaths } from "./changed-paths.js";
 import { diffRoot, type RootDiff, touchesVersions } from "./diff.js";
+import { upgradesAmongHeirs } from "./heirs.js";
 import { type RootPair, selectAffected, selectAll } from "./selection.js";
 import { unreadChanges } from "./unread.js";
 
@@ -90,7 +91,10 @@ async function compare({ head, scope, isVerbatim }: Trees, base: Tree, plan: Sur
   );
   const diffs = pairs.map(diffRoot);
   const inScope = [...changed].filter((path) => isWithin(path, scope));
-  const gaps = await unreadChanges(base, head, inScope, diffs, removed);
+  const gaps = [
+    ...(await unreadChanges(base, head, inScope, diffs)),
+    ...upgradesAmongHeirs(removed, diffs, inScope, [before, after]),
+  ];
   return { diffs, removed, strays, changed, gaps, base: before, head: after };
 }
 

@@ -1,29 +1,19 @@
 // Versions that a change moves where no review could follow them. These must not pass in silence.
-import { unique } from "../common/collections.js";
 import { nameOf, parentOf } from "../common/paths.js";
 import type { Gap } from "../common/result.js";
-import { code, listOf } from "../common/wording.js";
+import { code } from "../common/wording.js";
 import { isComponents, isConfiguration, LOCK_FILE } from "../terraform/file-names.js";
 import { opensAny } from "../terraform/opened-files.js";
-import { shortName } from "../terraform/provider-address.js";
 import type { Root } from "../terraform/repository.js";
 import type { Tree } from "../tree/tree.js";
 import type { RootDiff } from "./diff.js";
-import { describeChoice, providerStates } from "./providers.js";
-import { addressesOf } from "./renames.js";
 
 const VERSION = /\d+\.\d+[\w.-]*|\bv\d+\b|(?<=\bref=)[\w./-]+/g;
 const CHOOSES = /\b(source|version|ref)\b|_(version|ref)\b/;
 /** Packer, Nomad, Consul and TFLint write HCL too. */
 const IS_TERRAGRUNT = /^\s*(terraform|unit|stack|generate)\b[^=\n]*\{/m;
 
-export async function unreadChanges(
-  base: Tree,
-  head: Tree,
-  changed: string[],
-  diffs: RootDiff[],
-  removed: Root[],
-): Promise<Gap[]> {
+export async function unreadChanges(base: Tree, head: Tree, changed: string[], diffs: RootDiff[]): Promise<Gap[]> {
   const read = new Set(
     diffs.flatMap((diff) => [...diff.head.trail.inputs, ...diff.head.files.map(({ source }) => source.path)]),
   );
@@ -55,14 +45,13 @@ export async function unreadChanges(
     );
     return before?.some((version) => !after?.includes(version)) && after?.some((version) => !before.includes(version));
   });
-  const inFiles = moved.map((path): Gap => {
+  return moved.map((path): Gap => {
     const remedy = `If it belongs to a root, add that directory to ${code("roots")} and commit its configuration. Otherwise review a plan.`;
     return {
       code: "unread-change",
       message: `${code(path)} moves a version, and no root could be checked against it. ${remedy}`,
     };
   });
-  return [...inFiles, ...removed.flatMap((old) => amongHeirs(old, diffs))];
 }
 
 function reads(root: Root, path: string): boolean {
@@ -86,21 +75,4 @@ function versionsIn(path: string, text: string, isRead: boolean): string[] {
   return lines.flatMap(
     (line) => line.match(VERSION)?.map((version) => `${line.replace(VERSION, "").replace(/\s/g, "")} ${version}`) ?? [],
   );
-}
-
-/** A root that is gone may live on in a new root, or as a module of another, at other versions than it had. */
-function amongHeirs(old: Root, diffs: RootDiff[]): Gap[] {
-  const declared = new Set(addressesOf(old));
-  const versions = new Map(providerStates(old).map((state) => [shortName(state.address), describeChoice(state)]));
-  const heirs = diffs.flatMap(({ base, head }) => {
-    const had = new Set(base && addressesOf(base));
-    if (!addressesOf(head).some((address) => declared.has(address) && !had.has(address))) return [];
-    const differs = providerStates(head).some(
-      (state) => (versions.get(shortName(state.address)) ?? describeChoice(state)) !== describeChoice(state),
-    );
-    return differs ? head.path : [];
-  });
-  if (!heirs.length) return [];
-  const message = `${code(old.path)} is no longer a root, and some of what it declared is now in ${listOf(heirs.map(code))}, under other provider versions. That upgrade was not checked. Move and upgrade in separate pull requests.`;
-  return [{ code: "unread-change", message, roots: unique(heirs) }];
 }

@@ -59,8 +59,8 @@ export async function gate(
       const reason = judge.whyOffLimits(joint) ?? (isTangled ? "it overlaps another edit" : undefined);
       return !reason || settle(joint, reason);
     });
-    const before = await judge.repositoryWith(passage.files);
-    const after = await judge.repositoryWith(textsAfter([...[...taken.values()].flat(), ...open.flatMap(fresh)]));
+    const before = await judge.viewsWith(passage.files);
+    const after = await judge.viewsWith(textsAfter([...[...taken.values()].flat(), ...open.flatMap(fresh)]));
     for (const joint of open) {
       const isTaken = settle(joint, await judge.harmOf(joint, before, after)) && !options.isEachAlone;
       for (const edit of isTaken ? fresh(joint) : []) cached(taken, edit.file, () => []).push(edit);

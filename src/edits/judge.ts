@@ -36,6 +36,8 @@ export class EditJudge {
 
   private constructor(
     private readonly original: Repository,
+    /** Without what git ignores, where that differs: the tree as everybody else gets it. */
+    private readonly committed: Repository | undefined,
     private readonly tools: ReviewTools,
     private readonly readsRemote: boolean,
   ) {
@@ -50,11 +52,11 @@ export class EditJudge {
     await head.load(proposals.flatMap(filesOf));
     const places = proposals.flatMap((proposal) => [...proposal.roots, ...filesOf(proposal).map(parentOf)]);
     const ignored = top === undefined ? undefined : ignoredConfiguration(top, head, places);
-    const original = await Repository.open(
-      ignored?.size ? await head.withFiles(ignored) : head,
-      layoutOf(policy, run.options),
-    );
-    return new EditJudge(original, { run, policy, mounter: Mounter.of(run, top) }, readsRemote);
+    const bare = await Repository.open(head, layoutOf(policy, run.options));
+    const tools = { run, policy, mounter: Mounter.of(run, top) };
+    return ignored?.size
+      ? new EditJudge(await bare.withFiles(ignored), bare, tools, readsRemote)
+      : new EditJudge(bare, undefined, tools, readsRemote);
   }
 
   readersOf(proposal: Proposal): string[] {
@@ -68,14 +70,24 @@ export class EditJudge {
       .find(Boolean);
   }
 
-  repositoryWith(files: Map<string, string>): Promise<Repository> {
-    return files.size ? this.original.withFiles(files) : Promise.resolve(this.original);
+  /** Each view of the repository, with these texts. */
+  viewsWith(files: Map<string, string>): Promise<Repository[]> {
+    const views = [this.original, ...(this.committed ? [this.committed] : [])];
+    return Promise.all(views.map(async (view) => (files.size ? view.withFiles(files) : view)));
   }
 
-  /** Why the proposal may not be made, as a clause. `after` holds its edits and `before` does not. */
-  async harmOf(proposal: Proposal, before: Repository, after: Repository): Promise<string | undefined> {
+  /** Why the proposal may not be made, as a clause. The views in `after` hold its edits, and those in `before` do not. */
+  async harmOf(proposal: Proposal, before: Repository[], after: Repository[]): Promise<string | undefined> {
+    for (const [index, view] of before.entries()) {
+      const harm = await this.harmIn(view, after[index] as Repository, proposal);
+      if (harm) return harm;
+    }
+    return undefined;
+  }
+
+  private async harmIn(before: Repository, after: Repository, proposal: Proposal): Promise<string | undefined> {
     const edited = new Set(filesOf(proposal));
-    for (const path of this.readersOf(proposal)) {
+    for (const path of this.readersOf(proposal).filter((reader) => before.directories.has(reader))) {
       const old = await this.read(before, path, proposal);
       const next = await this.read(after, path, proposal, edited);
       const broken = old.configuration.trail.problems.find(({ at }) => edited.has(at.source.path) && !at.source.origin);

@@ -64,7 +64,7 @@ function hitsOf(entry: KnownBadEntry, suspect: Suspect): Hit[] {
   const summary = entry.summary.replace(/[^.!?]$/, "$&.") + (isHearsay ? " Only its changelog says so." : "");
   const fixed = wayOut(entry, suspect);
   const advice = fixed
-    ? upgradeAdvice(root, state.address, fixed)
+    ? upgradeAdvice(root, state.address, version, fixed)
     : `Choose another version, and add ${code(`!= ${version}`)} to the constraint.`;
   const remedy = withSource(advice, entry.url);
   const severity = isHearsay ? "warning" : undefined;

@@ -25,7 +25,10 @@ export const releaseHasFix: ChangeRule = function* ({ head, providers }, { evide
       ...atVersion(after),
       title: `${name} lacks a fix from ${fixes[0].version}`,
       problem: `${name} lacks ${count(fixes.length, "later fix", "later fixes")} to the provider itself or to a type in use. ${quotes.join(" ")}`,
-      remedy: withSource(upgradeAdvice(head, address, release.laterPatches[best] ?? ""), release.notesUrl),
+      remedy: withSource(
+        upgradeAdvice(head, address, release.version, release.laterPatches[best] ?? ""),
+        release.notesUrl,
+      ),
     };
   }
 };

@@ -16,7 +16,7 @@ export const releaseWithdrawn: ChangeRule = function* ({ head, providers }, { ev
       ...atVersion(after),
       title,
       problem: `${host} lists ${nameOfProvider(address)}, but not ${version}, so ${code("init")} cannot install it. ${cause}.`,
-      remedy: instead ? upgradeAdvice(head, change.address, instead) : "Choose a version that the registry lists.",
+      remedy: instead ? upgradeAdvice(head, address, version, instead) : "Choose a version that the registry lists.",
     };
   }
 };

@@ -126,6 +126,20 @@ export class Repository {
     });
   }
 
+  /** A directory that is no root on its own showing, as one. It must keep state or a lock, and no root may call it. */
+  possibleHeirAt(path: string): Root | undefined {
+    if (!this.directories.has(path) || this.layout.isExcluded(path) || this.rootAt(path)) return undefined;
+    const { module, lock, unit } = this.siteAt(path);
+    const isPossible = (module.backend ?? lock ?? unit) && this.hasConfiguration(path) && !this.isCalledByARoot(path);
+    return isPossible ? this.asRoot(this.configurationAt(path), "likely") : undefined;
+  }
+
+  /** Makes a root of a possible heir, since `old` has moved there. */
+  inherit(heir: Root, old: Root): void {
+    if (heir.module.backend && heir.lock) heir.confidence = old.confidence;
+    this.roots.set(heir.path, heir);
+  }
+
   /** The same root, loaded again with the packages and files that have been fetched since. */
   remount({ path, unit, confidence }: Root, mounts: Mounts): Root {
     const site = unit ? this.loadSite(path, mounts) : this.siteAt(path);

@@ -8,7 +8,7 @@ import type { Position } from "../../hcl/source.js";
 import { addressOf } from "../../terraform/module.js";
 import { admits, pinOf } from "../../terraform/range.js";
 import type { Root } from "../../terraform/repository.js";
-import { parseVersion } from "../../terraform/version.js";
+import { compareVersions, parseVersion } from "../../terraform/version.js";
 import { nameOfProvider } from "./providers.js";
 
 interface Exposure {
@@ -57,9 +57,12 @@ function typesIn({ modules }: Root): string[] {
 }
 
 /** It names no directory, since roots that share a module share the finding. */
-export function upgradeAdvice({ lock }: Root, provider: string, version: string): string {
-  const command = code(shellLine(["tflockguard", "upgrade", shortName(provider), version]));
-  return `${lock ? "Move to" : "Pin"} ${version} instead, as ${command} does.`;
+export function upgradeAdvice({ lock }: Root, provider: string, from: string, to: string): string {
+  const [current, target] = [from, to].map(parseVersion);
+  // The command never goes back.
+  if (current && target && compareVersions(target, current) < 0) return `${lock ? "Go back to" : "Pin"} ${to}.`;
+  const command = code(shellLine(["tflockguard", "upgrade", shortName(provider), to]));
+  return `${lock ? "Move to" : "Pin"} ${to} instead, as ${command} does.`;
 }
 
 export function withSource(remedy: string, url: string | undefined): string {
