@@ -42,6 +42,9 @@ export function parseAddress(text: string, engine: Engine, defaultRegistry = REG
   const { kind } = parseModuleSource(text);
   if (kind === "registry") {
     const [system = "", name = "", namespace = "", host] = location.replace("tfr://", "").split("/").reverse();
+    // Only a tfr:// address can get here with other parts, and they would go into a URL.
+    if (![namespace, name, system].every((part) => /^[\w-]+$/.test(part)))
+      throw notFetched("Its address is not a namespace, a name and a system.");
     const usual = text.startsWith("tfr:") ? defaultRegistry : REGISTRIES[engine];
     return { kind, host: host?.toLowerCase() ?? usual, namespace, name, system, subdirectory };
   }
@@ -61,7 +64,11 @@ export function parseAddress(text: string, engine: Engine, defaultRegistry = REG
 function gitAddress(location: string, options: URLSearchParams, inside: string): ModuleAddress {
   const [, scheme, user, host = "", port, written = ""] = GIT.exec(location) ?? [];
   // In a query, "+" reads as a space, and no ref holds one.
-  const ref = options.get("ref")?.replaceAll(" ", "+") || undefined;
+  const ref =
+    options
+      .get("ref")
+      ?.replaceAll(" ", "+")
+      .replace(/^HEAD$/, "") || undefined;
   const segments = written.split("/").filter(Boolean);
   if (
     !host ||

@@ -1,7 +1,9 @@
 // Reads a module's archive in memory, so that no name in it decides where anything is written.
 import { once } from "node:events";
-import { unzipSync } from "fflate";
+import { Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
+import yauzl from "yauzl";
 import { bytesOf } from "../net/client.js";
 import { RequestFailure } from "../net/failure.js";
 import { notAllowed } from "../net/hosts.js";
@@ -20,7 +22,7 @@ export async function fetchArchive({ url, format }: ArchiveAddress, run: Run): P
   const bytes = await run.http.download({ url, mayFollow }, MAX_PACKAGE_BYTES, bytesOf);
   const builder = new ContentsBuilder();
   try {
-    if (format === "zip") readZip(bytes, builder);
+    if (format === "zip") await readZip(bytes, builder);
     else await readTar(bytes, builder);
   } catch (error) {
     if (error instanceof RequestFailure) throw error;
@@ -29,16 +31,18 @@ export async function fetchArchive({ url, format }: ArchiveAddress, run: Run): P
   return builder.contents;
 }
 
-function readZip(bytes: Buffer, builder: ContentsBuilder): void {
-  const files = unzipSync(bytes, { filter: ({ name, originalSize }) => builder.wants(name, "file", originalSize) });
-  for (const [name, content] of Object.entries(files)) builder.add(name, "file", decode(Buffer.from(content)));
+/** yauzl holds each entry to the size that it declares. */
+async function readZip(bytes: Buffer, builder: ContentsBuilder): Promise<void> {
+  const zip = await yauzl.fromBufferPromise(bytes);
+  for await (const entry of zip.eachEntry()) {
+    if (builder.wants(entry.fileName, "file", entry.uncompressedSize))
+      builder.add(entry.fileName, "file", decode(await bytesOf(await zip.openReadStreamPromise(entry))));
+  }
 }
 
 async function readTar(bytes: Buffer, builder: ContentsBuilder): Promise<void> {
-  let unpacked = 0;
   const read = (entry: ReadEntry): void => {
     const { path, type, size, linkpath = "" } = entry;
-    if ((unpacked += size) > MAX_PACKAGE_BYTES) throw tooLarge("unpacks to more than 256 MB");
     const kind = type === "SymbolicLink" ? "symlink" : "file";
     const chunks: Buffer[] = [];
     if (builder.wants(path, kind, size) && (type === "File" || kind === "symlink")) {
@@ -47,13 +51,22 @@ async function readTar(bytes: Buffer, builder: ContentsBuilder): Promise<void> {
     }
     entry.resume();
   };
-  const parser = new Parser({ strict: true, onReadEntry: read });
+  const parser = new Parser({ strict: true, brotli: false, zstd: false, onReadEntry: read });
   const ended = once(parser, "end");
-  // Small pieces, so that a compression bomb is refused before much of it is inflated.
+  // The parser could inflate it too, but would not count what lies between and behind the entries.
+  const pieces = isGzip(bytes) ? createGunzip({ chunkSize: 2 ** 18 }).end(bytes) : Readable.from([bytes]);
   const feed = async (): Promise<void> => {
-    for (let at = 0; at < bytes.length; at += 16_384)
-      await Promise.resolve(parser.write(bytes.subarray(at, at + 16_384)));
+    let unpacked = 0;
+    for await (const piece of pieces as AsyncIterable<Buffer>) {
+      if (!unpacked && isGzip(piece)) throw new Error("It is compressed twice.");
+      if ((unpacked += piece.length) > MAX_PACKAGE_BYTES) throw tooLarge("unpacks to more than 256 MB");
+      parser.write(piece);
+    }
     parser.end();
   };
   await Promise.all([ended, feed()]);
+}
+
+function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }

@@ -1,15 +1,15 @@
 // Modules in git repositories: which commit a ref means, and that commit's files, fetched once.
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import pLimit from "p-limit";
+import { withTemporaryDirectory } from "../common/cleanup.js";
 import { cached } from "../common/collections.js";
-import { attempt, RequestFailure } from "../net/failure.js";
+import { UserError } from "../common/errors.js";
+import { attempt, offlineFailure, RequestFailure, RETRY_LATER } from "../net/failure.js";
 import type { Run } from "../net/run.js";
 import { isCommitId, tagFamily, versionInRef } from "../terraform/module-source.js";
 import type { Mount } from "../terraform/remote-call.js";
 import { BlobStore } from "../tree/blobs.js";
-import { git, records } from "../tree/git.js";
 import { kindOfMode } from "../tree/source.js";
 import { SUBMODULE_ENV } from "../tree/submodules.js";
 import type { Tree } from "../tree/tree.js";
@@ -18,6 +18,7 @@ import { type Contents, ContentsBuilder, MAX_PACKAGE_BYTES, tooLarge, treeOf } f
 import { noSuchRef, RemoteGit } from "./remote-git.js";
 
 const CONCURRENCY = 8;
+const ALL_REFS = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
 
 /** Commit ids by full ref name. */
@@ -47,12 +48,16 @@ export class GitPackages {
       };
     }
     const refs = await this.refsOf(address);
-    const name = [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`].find((full) => refs.has(full));
+    // Terraform checks the ref out of a clone, in which branches also go by their remote's name.
+    const branch = ref.replace(/^origin\//, "");
+    const names = [ref, `refs/${ref}`, `refs/tags/${ref}`, `refs/heads/${ref}`, `refs/heads/${branch}`];
+    const name = names.find((full) => refs.has(full));
     if (name) {
       const kind = name.startsWith("refs/tags/") ? "tag" : "branch";
       return { tree: await this.treeAt(address, refs.get(name) ?? "", name), ref: kind, version: ref };
     }
-    if (!isCommitId(ref)) throw noSuchRef(address);
+    // A stored listing may predate the ref.
+    if (!isCommitId(ref)) throw this.run.options.offline ? offlineFailure() : noSuchRef(address);
     const commit = [...refs.values()].find((id) => id.startsWith(ref)) ?? ref;
     return {
       tree: await this.treeAt(address, commit),
@@ -109,7 +114,7 @@ export class GitPackages {
         ({ contents } = await this.limit(() => this.download(address, commit, ref)));
         await this.run.cache.write("modules", key, contents);
       }
-      return treeOf(contents);
+      return treeOf(contents, this.run);
     });
   }
 
@@ -120,51 +125,54 @@ export class GitPackages {
   ): Promise<{ contents: Contents; seconds: number }> {
     this.remote.checkAllowed(address);
     this.run.progress(`Fetching ${nameOf(address)} ${ref.replace(/^refs\/\w+\/|(?<=^\w{7})\w{33,}$/, "")}`);
-    const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-module-"));
-    const overflow = new AbortController();
-    const watch = setInterval(() => {
-      if (bytesIn(`${directory}/objects/pack`) > MAX_PACKAGE_BYTES) overflow.abort(tooLarge("is larger than 256 MB"));
-    }, 250);
-    try {
-      await git(directory, ["init", "--quiet", "--bare", "--template="], { env: SUBMODULE_ENV });
+    return withTemporaryDirectory("tflockguard-module-", async (directory) => {
+      initBare(directory);
+      const overflow = new AbortController();
+      const watch = setInterval(() => {
+        if (bytesIn(`${directory}/objects/pack`) > MAX_PACKAGE_BYTES) overflow.abort(tooLarge("is larger than 256 MB"));
+      }, 250);
       const into = { directory, overflow: overflow.signal };
-      // No host serves a commit by a short id, so that takes the history of every branch.
-      if (commit.length < 40) await this.remote.call(address, FETCH, ["+refs/heads/*:refs/heads/*"], into);
-      else await this.remote.call(address, [...FETCH, "--depth=1"], [ref], into);
-      const contents = await readCommit(directory, commit).catch((error: unknown) => {
-        throw error instanceof RequestFailure ? error : noSuchRef(address);
+      // No host serves a commit by a short id, so that takes the whole history.
+      const [flags, refs] = commit.length < 40 ? [[], ALL_REFS] : [["--depth=1"], [ref]];
+      await this.remote.call(address, [...FETCH, ...flags], refs, into).finally(() => clearInterval(watch));
+      const listing = await this.remote.inspect(directory, ["ls-tree", "-r", "-t", "-z", "--long", commit]);
+      if (listing === undefined) throw noSuchRef(address);
+      const contents = await readFiles(directory, listing).catch((error: unknown) => {
+        throw error instanceof UserError
+          ? new RequestFailure("malformed", "git could not read it.", RETRY_LATER)
+          : error;
       });
       if (!ref.startsWith("refs/tags/")) return { contents, seconds: 0 };
-      const seconds = await readTagDate(directory);
+      const tag = (await this.remote.inspect(directory, ["cat-file", "tag", "FETCH_HEAD"])) ?? "";
+      const seconds = Number(/^tagger .* (\d+) [+-]\d+$/m.exec(tag)?.[1] ?? 0);
       this.dates.set(dateKey(address, commit, ref), Promise.resolve(seconds));
       await this.run.cache.write("modules", dateKey(address, commit, ref), seconds);
       return { contents, seconds };
-    } finally {
-      clearInterval(watch);
-      rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
-    }
+    });
   }
 }
 
-async function readCommit(directory: string, commit: string): Promise<Contents> {
-  const options = { env: SUBMODULE_ENV };
-  const listing = records(await git(directory, ["ls-tree", "-r", "-z", "--long", commit], options));
+/** All that git needs of a repository, which spares starting `git init`. */
+function initBare(directory: string): void {
+  for (const name of ["objects/pack", "refs"]) mkdirSync(`${directory}/${name}`, { recursive: true });
+  writeFileSync(`${directory}/HEAD`, "ref: refs/heads/main\n");
+  writeFileSync(`${directory}/config`, "[core]\nbare = true\n");
+}
+
+/** `listing` holds the trees too, since a few objects can nest to billions of directories. */
+async function readFiles(directory: string, listing: string): Promise<Contents> {
   const builder = new ContentsBuilder();
-  const wanted = listing.flatMap((record) => {
-    const [, mode = "", id = "", size, file = ""] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(record) ?? [];
-    const kind = kindOfMode(mode);
-    return builder.wants(file, kind, Number(size) || 0) ? [{ file, kind, id }] : [];
-  });
-  const store = new BlobStore(directory, SUBMODULE_ENV);
+  const wanted = Array.from(listing.matchAll(/(\d+) (?:blob|commit) (\w+) +(\S+)\t([^\0]*)\0|[^\0]*\0/g)).flatMap(
+    ([, mode, id = "", size, file = ""]) => {
+      const kind = mode && kindOfMode(mode);
+      return kind && builder.wants(file, kind, Number(size) || 0) ? [{ file, kind, id }] : [];
+    },
+  );
+  const store = new BlobStore(directory, { ...SUBMODULE_ENV, GIT_DIR: directory });
   await store.load(wanted.filter(({ kind }) => kind !== "submodule").map(({ id }) => id));
   for (const { file, kind, id } of wanted)
     builder.add(file, kind, kind === "submodule" ? "" : (store.text(id, file) ?? ""));
   return builder.contents;
-}
-
-async function readTagDate(directory: string): Promise<number> {
-  const object = await git(directory, ["cat-file", "-p", "FETCH_HEAD"], { env: SUBMODULE_ENV });
-  return Number(/^object .*\n(?:.+\n)*?tagger .* (\d+) [+-]\d+\n/.exec(object.toString())?.[1] ?? 0);
 }
 
 function dateKey(address: GitAddress, commit: string, ref: string): string {
@@ -193,5 +201,5 @@ function tagOf(commit: string, refs: Refs, subdirectory: string): string | undef
 
 function bytesIn(directory: string): number {
   const sizeOf = (name: string): number => statSync(`${directory}/${name}`, { throwIfNoEntry: false })?.size ?? 0;
-  return existsSync(directory) ? readdirSync(directory).reduce((sum, name) => sum + sizeOf(name), 0) : 0;
+  return readdirSync(directory).reduce((sum, name) => sum + sizeOf(name), 0);
 }

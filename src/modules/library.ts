@@ -3,17 +3,17 @@ import { cached } from "../common/collections.js";
 import { joinPaths } from "../common/paths.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
-import { RequestFailure, unlessMissing } from "../net/failure.js";
+import { attempt, RequestFailure } from "../net/failure.js";
 import type { Run } from "../net/run.js";
 import { RegistryClient } from "../registry/client.js";
 import { moduleLocation, type ModuleName, moduleVersions } from "../registry/modules.js";
 import { parseConstraint } from "../terraform/constraint.js";
 import { newestAdmitted, pinOf } from "../terraform/range.js";
 import type { Mount, RemoteCall } from "../terraform/remote-call.js";
-import { parseVersion, sortedVersions } from "../terraform/version.js";
+import { parseVersion, sortedVersions, type Version } from "../terraform/version.js";
 import type { Tree } from "../tree/tree.js";
 import { type ModuleAddress, packageName, parseAddress } from "./address.js";
-import { type Contents, treeOf } from "./contents.js";
+import { type Contents, runIsFull, treeOf } from "./contents.js";
 import { GitPackages } from "./git-packages.js";
 
 /** In one command, counting each version of each. */
@@ -36,14 +36,12 @@ export class ModuleLibrary {
     if (address.kind === "git") address.ref = instead ?? address.ref;
     const constraint = instead ?? call.version?.text;
     return cached(this.mounts, JSON.stringify([address, constraint]), async () => {
-      if (this.mounts.size >= MAX_PACKAGES) {
-        const cause = `This run already reads ${MAX_PACKAGES} modules, which is the limit.`;
-        throw new RequestFailure("too-large", cause, "Check a directory at a time.");
-      }
+      if (this.mounts.size >= MAX_PACKAGES) throw runIsFull(`${MAX_PACKAGES} modules`);
       const name = packageName(address);
       if (address.kind !== "registry") return { ...(await this.open(address, true)), name };
       const [version, location] = await this.locate(address, constraint);
-      const { tree, directory } = await this.open(parseAddress(location, engine), false, `${name} ${version}`);
+      const release = `${address.host} ${name} ${version}`;
+      const { tree, directory } = await this.open(parseAddress(location, engine), false, release);
       return { tree, directory: joinPaths(directory, address.subdirectory), name, version };
     });
   }
@@ -63,10 +61,12 @@ export class ModuleLibrary {
     const terms = constraint ? parseConstraint(constraint, "module") : [];
     const pin = terms && pinOf(terms)?.text;
     // The list can be megabytes, and a pin needs it only where the registry writes the version another way.
-    const pinned = pin && (await unlessMissing(moduleLocation(this.registry, module, pin)));
-    if (pin && pinned) return [pin, pinned];
-    const listed = await moduleVersions(this.registry, module);
-    const chosen = terms && newestAdmitted(terms, sortedVersions(listed));
+    const pinned = pin && (await attempt(moduleLocation(this.registry, module, pin)));
+    if (pin && typeof pinned === "string") return [pin, pinned];
+    if (pinned instanceof RequestFailure && pinned.kind !== "not-found" && pinned.kind !== "offline") throw pinned;
+    const newestIn = (texts: string[]): Version | undefined => terms && newestAdmitted(terms, sortedVersions(texts));
+    const listed = await moduleVersions(this.registry, module, (texts) => newestIn(texts) !== undefined);
+    const chosen = newestIn(listed);
     const written = chosen && listed.find((text) => parseVersion(text)?.text === chosen.text);
     if (chosen && written) return [chosen.text, await moduleLocation(this.registry, module, written)];
     const cause = `The registry has no version that fits ${code(constraint ?? "")}, so ${code("init")} fails.`;
@@ -82,10 +82,10 @@ export class ModuleLibrary {
     const tree = await cached(this.archives, release ?? address.url.href, async () => {
       const { cache } = this.run;
       const stored = release && (await cache.read<Contents>("modules", release));
-      if (stored) return treeOf(stored);
+      if (stored) return treeOf(stored, this.run);
       const contents = await (await import("./archive.js")).fetchArchive(address, this.run);
       if (release) await cache.write("modules", release, contents);
-      return treeOf(contents);
+      return treeOf(contents, this.run);
     });
     const top = [...tree.directories()].find((directory) => directory !== "." && !directory.includes("/"));
     return { tree, directory: joinPaths(address.subdirectory.replace(/^\*/, top ?? ".")), version: "(archive)" };

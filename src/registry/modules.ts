@@ -9,13 +9,18 @@ export interface ModuleName {
   system: string;
 }
 
-/** As the registry writes them, in no order. */
-export function moduleVersions(registry: RegistryClient, module: ModuleName): Promise<string[]> {
+/** As the registry writes them, in no order. A list on disk that fails `isCurrent` is fetched anew. */
+export function moduleVersions(
+  registry: RegistryClient,
+  module: ModuleName,
+  isCurrent?: (versions: string[]) => boolean,
+): Promise<string[]> {
   return registry.ask(module.host, "modules.v1", [...pathOf(module), "versions"], {
     parse: (text) => {
       const [first] = objectsIn(required(asList(parseObject(text).modules)));
       return objectsIn(first?.versions).flatMap(({ version }) => asText(version) ?? []);
     },
+    isCurrent,
   });
 }
 
@@ -24,7 +29,9 @@ export function moduleLocation(registry: RegistryClient, module: ModuleName, ver
   return registry.ask(module.host, "modules.v1", [...pathOf(module), version, "download"], {
     header: "x-terraform-get",
     parse: (text, url) => {
-      const location = required(asText(text.startsWith("{") ? parseObject(text).location : text.trim()));
+      const given = asText(/^\s*\{/.test(text) ? parseObject(text).location : text.trim());
+      // A proxy's page is no source, and must not be kept as one.
+      const location = required(given && !/[\s<]/.test(given) ? given : undefined);
       return /^\.{0,2}\//.test(location) ? new URL(location, url).href : location;
     },
     maxAgeMs: DAY_MS,
