@@ -29,7 +29,7 @@ export async function unreadChanges(base: Tree, head: Tree, changed: string[], d
     if (!base.fileAt(path) || !head.fileAt(path)) return false;
     if (name !== LOCK_FILE && silent.some((root) => reads(root, path))) return true;
     return (
-      /\.hcl(\.json)?$|\.tfcomponent\.json$/.test(name) &&
+      (/\.hcl(\.json)?$/.test(name) || isComponents(name)) &&
       !read.has(path) &&
       !diffs.some((diff) => opensAny(diff.head, [path]))
     );

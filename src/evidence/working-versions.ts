@@ -83,10 +83,14 @@ async function search({
   repository,
   mounter,
 }: Search): Promise<string | null | undefined> {
+  // Only running the binaries again could show that a value which they refused is gone.
+  const refused = upgrade.report?.impacts.filter(({ effect }) => effect.kind === "refused") ?? [];
+  if (refused.some(({ use }) => use.remote && outermost(use.remote) === call)) return undefined;
   const current = versionInRef(call.mount?.version ?? "") ?? moduleState(call).version;
   const releases = await attempt((await mounter.library()).releases(call, diff.head.engine));
   if (!current || releases instanceof RequestFailure) return undefined;
   const later = laterReleases(releases, current, call.mount?.version ?? "");
+  const inUse = new Set(subjectsOf(diff.head, change.address).map(({ key }) => key));
   let best: { name: string; root: Root } | undefined;
   for (let [low, high] = [0, later.length]; low < high;) {
     const middle = (low + high) >> 1;
@@ -96,7 +100,7 @@ async function search({
     if (!tried?.mount) return undefined;
     // Facts from a probe answer only for the types that were in use.
     const subjects = subjectsOf(root, change.address).filter(
-      ({ key }) => !upgrade.report?.isValidated || known(diff, change).has(key),
+      ({ key }) => !upgrade.report?.isValidated || inUse.has(key),
     );
     const report =
       upgrade.facts &&
@@ -106,19 +110,8 @@ async function search({
     if (isRead(tried) && obstacles(root, change, { report }, target).includes(tried)) low = middle + 1;
     else [best, high] = [isRead(tried) ? { name, root } : best, middle];
   }
-  // Only running the binaries again could show that a value which they refused is gone.
-  if (
-    upgrade.report?.impacts.some(
-      ({ effect, use }) => effect.kind === "refused" && use.remote && outermost(use.remote) === call,
-    )
-  )
-    return undefined;
   const inside = best?.root.providers
     .get(change.address)
     ?.constraints.filter(({ written }) => written.source.path.startsWith(`${call.mount?.name} `));
   return best && inside?.every(({ terms = [] }) => admits(terms, target)) !== false ? best.name : null;
-}
-
-function known({ head }: RootDiff, { address }: ProviderChange): Set<string | undefined> {
-  return new Set(subjectsOf(head, address).map(({ key }) => key));
 }

@@ -10,6 +10,10 @@ const FILE_BLOCKS = {
   ...{ provider: 1, variable: 1, output: 1, module: 1, check: 1, run: 1 },
   ...{ resource: 2, data: 2, ephemeral: 2, action: 2 },
 };
+const STACK_BLOCKS = {
+  ...{ required_providers: 0, locals: 0, removed: 0 },
+  ...{ component: 1, stack: 1, variable: 1, output: 1, provider: 2 },
+};
 const INNER_BLOCKS: Record<string, Record<string, number>> = {
   terraform: { required_providers: 0, backend: 1, cloud: 0 },
   check: { data: 2 },
@@ -19,16 +23,18 @@ const INNER_BLOCKS: Record<string, Record<string, number>> = {
 const RESOURCE_BLOCKS = { lifecycle: 0, dynamic: 1, provisioner: 1, connection: 0 };
 const WITHOUT_BLOCKS = ["locals", "required_providers", "module", "variable", "output", "lifecycle", "backend"];
 
-/** With `attributesOnly`, reads a variables file. */
-export function readJson(source: Source, file: Body, attributesOnly: boolean): void {
+/** The file's name says whether it holds a module's blocks, a Stack's, or variables. */
+export function readJson(source: Source, file: Body, name: string): void {
   const { text } = source;
+  const attributesOnly = name.endsWith(".tfvars.json");
+  const blockTypes = attributesOnly ? {} : /\.tf(component|stack)\.json$/.test(name) ? STACK_BLOCKS : FILE_BLOCKS;
 
   checkJsonDepth(text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
   const [error] = errors;
   if (!root || error) throw new Trip(error?.offset ?? 0, `It is not valid JSON: ${causeOf(text, error)}.`);
-  for (const object of objectsIn(root, true)) fill(source, object, file, attributesOnly ? {} : FILE_BLOCKS);
+  for (const object of objectsIn(root, true)) fill(source, object, file, blockTypes);
   if (attributesOnly) for (const attribute of file.attributes) attribute.isVerbatim = true;
 }
 

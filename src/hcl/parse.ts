@@ -12,7 +12,7 @@ export function parseFile(source: Source, name = source.path, interest?: Interes
   const saved = badlySaved(source.text, isJson);
   if (saved) return { ...file, fault: { source, start: 0, ...saved, certain: true } };
   try {
-    if (isJson) readJson(source, file, name.endsWith(".tfvars.json"));
+    if (isJson) readJson(source, file, name);
     else readNative(source, file, interest);
   } catch (error) {
     if (!(error instanceof Trip)) throw error;

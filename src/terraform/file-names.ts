@@ -13,7 +13,8 @@ export const VERSION_FILES = [
   ".mise.toml",
 ];
 
-const CONFIGURATION = /^[^.].*\.((tf|tofu)(\.json)?|tf(component|stack)\.hcl)$/s;
+const CONFIGURATION = /^[^.].*\.((tf|tofu)(\.json)?|tf(component|stack)\.(hcl|json))$/s;
+const COMPONENTS = /^[^.].*\.tf(component|stack)\.(hcl|json)$/s;
 const TEST = /^[^.].*\.(tf|tofu)test\.(hcl|json)$/s;
 const OPENTOFU_ONLY = /\.tofu(\.json|test\.hcl|test\.json)?$/;
 const VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/s;
@@ -26,7 +27,7 @@ export const isOpenTofuOnly = (name: string): boolean => !name.endsWith(".tf") &
 export const isOverride = (name: string): boolean =>
   name.includes("override") && /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
 /** A file of a Terraform Stack, under its present suffix or its former one. */
-export const isComponents = (name: string): boolean => name.endsWith(".hcl") && CONFIGURATION.test(name);
+export const isComponents = (name: string): boolean => !name.endsWith(".tf") && COMPONENTS.test(name);
 export const isVariables = (name: string): boolean => name.endsWith(".tfvars") || name.endsWith(".tfvars.json");
 /** A variables file that the engine loads without being told to. */
 export const isAutomatic = (name: string): boolean => VARIABLES.test(name);
@@ -35,8 +36,9 @@ export const isAutomatic = (name: string): boolean => VARIABLES.test(name);
 export function isReadable(name: string): boolean {
   if (name.endsWith(".tf")) return true;
   return (
-    /\.(tf|tofu|tfvars|hcl)(\.json)?$|test\.json$|^\.git(ignore|modules)$|^atlantis\.ya?ml$/.test(name) ||
-    VERSION_FILES.includes(name)
+    /\.(tf|tofu|tfvars|hcl)(\.json)?$|(test|\.tfcomponent|\.tfstack)\.json$|^\.git(ignore|modules)$|^atlantis\.ya?ml$/.test(
+      name,
+    ) || VERSION_FILES.includes(name)
   );
 }
 

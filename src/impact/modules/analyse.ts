@@ -1,9 +1,10 @@
 // What moving a remote module to another version does to the call.
 import type { RootDiff } from "../../changes/diff.js";
 import type { ModuleChange } from "../../changes/modules.js";
+import { childOf } from "../../common/paths.js";
 import { instancesOf } from "../../terraform/instance.js";
 import { usesBelow } from "../../terraform/module-use.js";
-import { isRead, packagePrefix, type RemoteCall } from "../../terraform/remote-call.js";
+import { isRead, type RemoteCall } from "../../terraform/remote-call.js";
 import type { Root } from "../../terraform/repository.js";
 import { reachedDefaults } from "./defaults.js";
 import { callFaults } from "./faults.js";
@@ -40,8 +41,8 @@ function sideOf(root: Root, call: RemoteCall): CallSide | undefined {
 
 function isWhole({ root, use }: CallSide): boolean {
   const uses = usesBelow(use);
-  const packages = new Set(uses.flatMap(({ remote }) => (remote?.mount ? packagePrefix(remote.mount) : [])));
-  const isInside = (text: string): boolean => [...packages].some((prefix) => text.includes(prefix));
+  const places = uses.map(({ loader, module }) => loader.files.prefix + childOf(module.directory, ""));
+  const isInside = (text: string): boolean => places.some((place) => place.includes("//") && text.includes(place));
   return (
     !use.evaluation.isCapped &&
     !root.trail.problems.length &&

@@ -30,7 +30,8 @@ export function callFaults(before: CallSide | undefined, after: CallSide): CallF
   ];
 }
 
-function* inputFaults(before: CallSide | undefined, { root, call, use }: CallSide): Generator<CallFault> {
+function* inputFaults(before: CallSide | undefined, after: CallSide): Generator<CallFault> {
+  const { root, call, use } = after;
   const block = callOf(use);
   const [olds, news] = [before && declared(before.use.module, "variable"), declared(use.module, "variable")];
   const added = [...news.keys()].filter((name) => !olds?.has(name));
@@ -55,15 +56,22 @@ function* inputFaults(before: CallSide | undefined, { root, call, use }: CallSid
       if (!attributeOf(declaration, "default") && !wasNeeded) yield { ...about, kind: "required" };
       continue;
     }
-    const literal = block && attributeOf(block, name);
-    const scopes = new Set(instances.filter(({ exists }) => exists === "yes").map(({ scope }) => scope));
-    // Without an instance, only what is written out can be rejected.
-    const faults = scopes.size
-      ? Array.from(scopes, (scope) => valueFault(scope, declaration))
-      : [literal && typeFault(valueOf(literal, NO_SCOPE), declaration)];
-    const fault = faults.find(Boolean);
-    if (fault) yield { ...about, ...fault };
+    const fault = rejection(after, declaration);
+    // The root runs today, so a value that both versions reject is a placeholder, which the pipeline replaces.
+    if (fault && fault.kind !== (before && old && rejection(before, old)?.kind)) yield { ...about, ...fault };
   }
+}
+
+function rejection({ root, use }: CallSide, declaration: Block): ValueFault {
+  const existing = instancesOf(root)
+    .of(use)
+    .filter(({ exists }) => exists === "yes");
+  const scopes = new Set(existing.map(({ scope }) => scope));
+  if (scopes.size) return Array.from(scopes, (scope) => valueFault(scope, declaration)).find(Boolean);
+  // Without an instance, only what is written out can be rejected.
+  const block = callOf(use);
+  const literal = block && attributeOf(block, declaration.labels[0] ?? "");
+  return literal && typeFault(valueOf(literal, NO_SCOPE), declaration);
 }
 
 type ValueFault = { kind: "required"; isNull: true } | { kind: "type" | "validation"; reason: string } | undefined;
@@ -107,10 +115,8 @@ function* outputFaults(before: CallSide | undefined, { use }: CallSide): Generat
   if (!before || !use.caller || name === undefined) return;
   const [olds, news] = [declared(before.use.module, "output"), declared(use.module, "output")];
   const { module } = use.caller.use;
-  for (const { at, steps, guarded } of [
-    ...mentionsOf(module, `module.${name}`),
-    ...mentionsOf(module, `component.${name}`),
-  ]) {
+  const mentions = ["module", "component", "stack"].flatMap((kind) => mentionsOf(module, `${kind}.${name}`));
+  for (const { at, steps, guarded } of mentions) {
     const [output = ""] = attributeNames(steps.slice(0, 1));
     if (!guarded && olds.has(output) && !news.has(output)) yield { kind: "output", at, name: output };
   }

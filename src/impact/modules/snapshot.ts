@@ -61,7 +61,8 @@ export function snapshotOf(instances: ResourceInstance[], block: Block | undefin
 /** The arguments that differ, and for each whether that is certain. "" stands for the set of instances. */
 export function differences(a: CallSnapshot, b: CallSnapshot): Map<string, boolean> {
   const found = new Map<string, boolean>();
-  const keys = (snapshot: CallSnapshot): string => [...snapshot.keys()].sort().join();
+  // The size too, since a lone instance has the empty key.
+  const keys = (snapshot: CallSnapshot): string => [snapshot.size, ...[...snapshot.keys()].sort()].join();
   if (keys(a) !== keys(b)) found.set("", !(keys(a) + keys(b)).includes(UNKNOWN));
   for (const [key, texts] of a) {
     const others = b.get(key);

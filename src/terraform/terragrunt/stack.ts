@@ -12,9 +12,11 @@ import type { RemoteCall } from "../remote-call.js";
 import { readLayers } from "./config.js";
 import { targetOf } from "./source.js";
 
+const GENERATED = ".terragrunt-stack";
 /** Real stacks nest two or three deep, and one that names itself would never end. */
 const MAX_DEPTH = 10;
-const MAX_UNITS = 10_000;
+/** Of `unit` and `stack` blocks, in one stack and all that it nests. */
+const MAX_BLOCKS = 10_000;
 
 /** A unit that is in no directory until Terragrunt copies it there. */
 export interface StackUnit {
@@ -35,6 +37,7 @@ export function addStackUnits(
   directory = from,
   outer?: StackUnit,
   depth = 0,
+  seen = { blocks: 0 },
 ): void {
   const shared = emptyTrail();
   if (outer) extendTrail(shared, outer.trail);
@@ -42,13 +45,17 @@ export function addStackUnits(
   const scope =
     file && readLayers(directory, file, loader.files, shared, outer && (() => outer.values())).layers.at(-1)?.scope;
   for (const block of file?.body.blocks ?? []) {
-    if ((block.type !== "unit" && block.type !== "stack") || units.size >= MAX_UNITS) continue;
+    if (block.type !== "unit" && block.type !== "stack") continue;
+    // The first block past the limit stands for the rest, in a gap.
+    if (seen.blocks++ > MAX_BLOCKS) return;
     const [sourceAt, valuesAt] = [attributeOf(block, "source"), attributeOf(block, "values")];
     const text = textIn(sourceAt, scope);
     const place = textIn(attributeOf(block, "path"), scope) ?? block.labels[0] ?? "";
     const isBeside = textIn(attributeOf(block, "no_dot_terragrunt_stack"), scope) === "true";
-    const path = joinPaths(directory, isBeside ? "." : ".terragrunt-stack", place);
-    if (path.startsWith("..") || !isWithin(path, directory)) continue;
+    const written = joinPaths(directory, isBeside ? "." : GENERATED, place);
+    // It could otherwise take the place of any root in the repository.
+    const isAstray = written.startsWith("..") || !isWithin(written, directory);
+    const path = isAstray ? joinPaths(directory, GENERATED, `${block.type}-${seen.blocks}`) : written;
 
     let values: Value | undefined;
     const trail: Trail = { problems: [], gaps: [...shared.gaps], inputs: shared.inputs };
@@ -59,14 +66,22 @@ export function addStackUnits(
     };
     const address = `${block.type}.${block.labels[0]}`;
     const target = text === undefined ? undefined : targetOf(text, from);
-    if (!target || !sourceAt) {
-      const message = `The source of ${code(address)} (${code(describePosition(block))}) depends on a value that is not known here, so it was not read. Write it out, or review a plan.`;
-      trail.gaps.push({ code: "unresolved-expression", message });
-    } else if (target.kind === "local") unit.template = loader.findModule(target.path, address, sourceAt, trail);
+    const unread = (message: string): unknown => trail.gaps.push({ code: "unresolved-expression", message });
+    const named = `${code(address)} (${code(describePosition(block))})`;
+    if (seen.blocks > MAX_BLOCKS)
+      unread(
+        `The stack has more than ${MAX_BLOCKS} units and stacks, which is the limit, so ${named} and those after it were not read. Split it, or review a plan.`,
+      );
+    else if (isAstray) unread(`The path of ${named} leaves its stack's directory, so it was not read. Review a plan.`);
+    else if (!target || !sourceAt)
+      unread(
+        `The source of ${named} depends on a value that is not known here, so it was not read. Write it out, or review a plan.`,
+      );
+    else if (target.kind === "local") unit.template = loader.findModule(target.path, address, sourceAt, trail);
     else unit.remote = { address, source: target, sourceAt };
 
     if (block.type === "stack" && unit.template !== undefined && depth < MAX_DEPTH)
-      addStackUnits(units, loader, unit.template, path, unit, depth + 1);
+      addStackUnits(units, loader, unit.template, path, unit, depth + 1, seen);
     else units.set(path, unit);
   }
 }
