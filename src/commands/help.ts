@@ -3,7 +3,7 @@ export const HELP = `tflockguard checks Terraform and OpenTofu for missing locks
 Usage:
   tflockguard [check] [PATH]                   audit a directory, or with --base review a change
   tflockguard outdated [PATH]                  list what is behind, and what stands in the way
-  tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root
+  tflockguard preview PROVIDER VERSION [PATH]  show what an upgrade would do to every root; VERSION may be "latest"
   tflockguard upgrade PROVIDER VERSION [PATH]  make that upgrade in the roots that can take it
   tflockguard lock [PATH]                      write and mend lock files, without Terraform
   tflockguard fix [PATH] [--dry-run]           apply the safe fixes, or print them as a diff
@@ -20,10 +20,10 @@ Flags of check and preview (fix takes those marked *):
   --root GLOB             * treat these directories as roots; may be repeated
   --engine ENGINE         * terraform or opentofu, for every root
   --fail-on LEVEL           error (default), warning or never
-  --offline               * make no request to any registry or changelog host
-  --probe GLOB            * allow downloading and running these providers; may be repeated
+  --offline               * make no request at all
+  --probe GLOB            * also download and run these providers, beside hashicorp/*; "none" runs none
   --plan ROOT=FILE          the output of "terraform show -json" for a root; may be repeated
-  --registry-host HOST    * allow requests to a private registry; may be repeated
+  --registry-host HOST    * allow requests to a private registry or git host; may be repeated
 
 Flags of outdated:
   --format FORMAT           text (default), markdown or json
