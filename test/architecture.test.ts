@@ -30,7 +30,7 @@ const MAY_IMPORT = {
   history: "above",
   estate: "above",
   edits: "above",
-  report: "terraform/provider-address rules/catalog type:above",
+  report: "terraform/provider-address terraform/version rules/catalog type:above",
   forges: "above",
   commands: "above",
   index: "above",

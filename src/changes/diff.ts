@@ -24,7 +24,8 @@ export function diffRoot({ base, head }: RootPair): RootDiff {
 
 export function describeProviderChange(root: string, { address, kind, before, after }: ProviderChange): BareChange {
   const fromAddress = before && before.address !== address ? { fromAddress: before.address } : {};
-  return { root, subject: "provider", address, kind, ...endsOf(before, after), ...fromAddress };
+  const newest = { fromNewest: before?.newest?.text, toNewest: after?.newest?.text };
+  return { root, subject: "provider", address, kind, ...endsOf(before, after), ...newest, ...fromAddress };
 }
 
 export function describeModuleChange(root: string, { kind, before, after }: ModuleChange): BareChange {

@@ -95,6 +95,9 @@ export interface Change {
   /** The ranges on each side, for a change that has no exact versions to show. */
   fromConstraint?: string;
   toConstraint?: string;
+  /** For a provider's range without a lock: the newest release that it admits, where the registry was asked. */
+  fromNewest?: string;
+  toNewest?: string;
   fromAddress?: string;
   fromRoot?: string;
   /** For a module: its address, without the version. */
@@ -110,6 +113,9 @@ export interface Change {
   /** A few words on the risk, such as "replaces 1 resource". May be empty. */
   why: string;
 }
+
+/** Opens an advisory that says something of our search, and nothing of the release. */
+export const NO_NOTES = "No release notes were found";
 
 export type GapCode =
   | "remote-module"

@@ -5,7 +5,7 @@ import { relockCommand } from "../common/relock.js";
 import type { Finding, Review } from "../common/result.js";
 import type { Run } from "../net/run.js";
 import { review, type ReviewInput, type ReviewTools } from "../review.js";
-import { widthOf } from "../terraform/range.js";
+import { isOpen } from "../terraform/range.js";
 import { LOCK_FILE } from "../terraform/file-names.js";
 import { Gitignore } from "../tree/gitignore.js";
 import type { OpenedTrees } from "../tree/open.js";
@@ -66,9 +66,9 @@ export async function planFixes(trees: OpenedTrees, run: Run): Promise<FixPlan> 
 async function withUnlockedRead(found: Survey, { mounter, run }: ReviewTools): Promise<Survey> {
   const diffs = found.diffs.map(async (diff) => {
     const { lock, providers, remoteCalls } = diff.head;
-    const isOpen = [...providers.values()].some(({ terms }) => ["majors", "unbounded"].includes(widthOf(terms)));
+    const hasOpenRange = [...providers.values()].some(({ terms }) => isOpen(terms));
     const needsReading =
-      !run.options.offline && !lock && isOpen && remoteCalls.some(({ mount, failure }) => !mount && !failure);
+      !run.options.offline && !lock && hasOpenRange && remoteCalls.some(({ mount, failure }) => !mount && !failure);
     return needsReading ? { ...diff, head: await mounter.fetched(found.head, diff.head) } : diff;
   });
   return { ...found, diffs: await Promise.all(diffs) };

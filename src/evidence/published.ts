@@ -7,7 +7,7 @@ import { code } from "../common/wording.js";
 import { attempt, RequestFailure } from "../net/failure.js";
 import type { Run } from "../net/run.js";
 import { shortName } from "../terraform/provider-address.js";
-import { newestAdmitted } from "../terraform/range.js";
+import { isOpen, newestAdmitted } from "../terraform/range.js";
 import { sortedVersions, type Version } from "../terraform/version.js";
 
 /** Ascending, by provider address. */
@@ -37,16 +37,19 @@ export async function resolveRanges(
       .filter((state): state is ProviderState => state !== undefined && !state.version)
       .map((state) => ({ state, address: state.address, root: head.path })),
   );
-  const unlocked = (forAll ? diffs : []).flatMap(({ head }) =>
-    [...head.providers.keys()].flatMap((address) =>
-      head.lock?.entries.has(address) ? [] : { state: undefined, address, root: head.path },
-    ),
+  // Advice on a range that a change brings or opens can then name a real version.
+  const unlocked = diffs.flatMap(({ head, providers }) =>
+    [...head.providers.values()]
+      .filter(({ address }) => !head.lock?.entries.has(address))
+      .filter(({ address, terms }) => forAll || (isOpen(terms) && providers.some((each) => each.address === address)))
+      .map(({ address }) => ({ state: undefined, address, root: head.path })),
   );
   const gaps = Array.from(
     groupBy([...ranges, ...unlocked], ({ address }) => address),
     async ([address, askers]): Promise<Gap[]> => {
       const versions = await publishedVersions(address, run);
       if (versions instanceof RequestFailure) {
+        if (!forAll && !askers.some(({ state }) => state)) return [];
         const message = `The releases of ${code(shortName(address))} could not be listed, so it is not known which one its range selects. ${versions.message} ${versions.remedy}`;
         return [{ code: "request-failed", message, roots: unique(askers.map(({ root }) => root)) }];
       }

@@ -1,5 +1,5 @@
 // Says why a provider upgrade was not examined in full, and what would close the gap.
-import { describeChoice, type ProviderState, releaseOf } from "../changes/providers.js";
+import { type ProviderState, quoteChoice, releaseOf } from "../changes/providers.js";
 import type { Options } from "../common/options.js";
 import type { Gap } from "../common/result.js";
 import { shellLine } from "../common/shell.js";
@@ -21,7 +21,8 @@ export interface Unexamined {
 export function explainShortfall(upgrade: Unexamined, options: Options): { shortfall?: string; found: Gap[] } {
   const { before, after, report, failure } = upgrade;
   const name = shortName(after.address);
-  const move = `${code(name)} ${describeChoice(before)} to ${describeChoice(after)}`;
+  const [from, to] = [before, after].map((side) => releaseOf(side)?.text ?? quoteChoice(side));
+  const move = `${code(name)} ${from} to ${to}`;
   const isResolved = Boolean(releaseOf(before) && releaseOf(after));
   const [advice, remedy] = remedyFor(upgrade, isResolved, options);
   const causes = report

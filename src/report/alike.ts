@@ -11,8 +11,9 @@ export function groupAlike(findings: Finding[]): [Finding, ...Finding[]][] {
 export function groupByCause(findings: Finding[]): [Finding, ...Finding[]][] {
   const keyOf = ({ rule, severity, provider, address = "", argument, title, relock }: Finding): string => {
     const type = provider && /([^.]+)\.[^.]+$/.exec(address)?.[1];
-    const what = relock || provider || argument ? [provider, type, argument] : [title.replace(`\`${address}\``, "")];
-    return [rule, severity, ...what].join("\0");
+    const what = provider || argument ? [provider, type, argument] : [title.replace(`\`${address}\``, "")];
+    // One command mends all that a rule finds in locks.
+    return [rule, severity, ...(relock ?? what)].join("\0");
   };
   return [...groupBy(findings, keyOf).values()];
 }

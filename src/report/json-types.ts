@@ -48,6 +48,9 @@ export interface ReportChange {
   risk: "low" | "medium" | "high";
   coverage: "full" | "partial" | "none";
   why: string;
+  /** For a provider's range without a lock: the newest release that it admits, where the registry was asked. */
+  fromNewest?: string;
+  toNewest?: string;
   /** For a module: its address, without the version. */
   source?: string;
   /** From `outdated`: the newest release that the constraint allows. */

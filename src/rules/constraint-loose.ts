@@ -2,7 +2,7 @@ import type { Edit } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { formatConstraint } from "../terraform/constraint.js";
 import { isOwnConstraint, type ProviderNeed } from "../terraform/providers.js";
-import { highest, lowest, widthOf, WIDTHS } from "../terraform/range.js";
+import { highest, lowest, newestAdmitted, widthOf, WIDTHS } from "../terraform/range.js";
 import type { Root } from "../terraform/repository.js";
 import { release, type Version } from "../terraform/version.js";
 import type { RootRule, Standards } from "./rule.js";
@@ -27,7 +27,8 @@ export const constraintLoose: RootRule = function* (root, context) {
     if (!first || !bottom || WIDTHS.indexOf(width) <= WIDTHS.indexOf(allowed)) continue;
     const locked = versionToKeep(root, need, context);
     const top = highest(terms);
-    const example = locked ?? (top && top.major > bottom.major ? release(top.major, 0, 0) : bottom);
+    const newest = newestAdmitted(terms, context.evidence.published.get(address) ?? []);
+    const example = locked ?? newest ?? (top && top.major > bottom.major ? release(top.major, 0, 0) : bottom);
     const setting = code(`version = "${capAt(example, allowed, isOwnConstraint(root, first) ? first.terms : [])}"`);
     const place = isOwnConstraint(root, first) ? "" : " in the root";
     const danger = root.oldCore

@@ -96,3 +96,8 @@ export function pinOf(terms: readonly Term[]): Version | undefined {
 export function newestAdmitted(terms: readonly Term[], versions: readonly Version[]): Version | undefined {
   return versions.findLast((version) => admits(terms, version));
 }
+
+/** Whether it admits more than one major. */
+export function isOpen(terms: Term[]): boolean {
+  return ["majors", "unbounded"].includes(widthOf(terms));
+}

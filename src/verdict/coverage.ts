@@ -53,7 +53,7 @@ export function moduleCoverage(change: ModuleChange, { base, head }: RootDiff, e
       ? ""
       : "old version "
     : `${code(unread.source.id)} inside `;
-  return { coverage, words: `${what}not read; ${remedyFor(unread)}` };
+  return { coverage, words: `${what}not fetched; ${remedyFor(unread)}` };
 }
 
 /** Terraform's own releases are not compared, so only a range that keeps its top has nothing to examine. */

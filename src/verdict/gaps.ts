@@ -40,7 +40,8 @@ export function collectGaps({ diffs, strays, gaps }: Survey, others: Gap[]): Gap
 function describeUnread({ source, failure, mount }: RemoteCall): string {
   const cause = mount
     ? `${code(mount.version)} has no such directory, so ${code("init")} fails. Correct its ${code("source")}.`
-    : (failure ?? "It is fetched when a change moves a version in the root.");
+    : (failure?.replace(`${code(source.id)} does`, "It does") ??
+      "It is fetched when a change moves a version in the root.");
   return `The remote module ${code(source.id)} was not read, so its providers, constraints and resources were not checked. ${cause}`;
 }
 

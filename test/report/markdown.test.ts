@@ -67,6 +67,14 @@ describe("the table of changes", () => {
     expect(markdown).toContain("hashicorp/azurerm added in `live/app`");
   });
 
+  it("has one row for ranges that select the same release, however they are written", () => {
+    const range = { kind: "constraint", from: null, to: null, fromNewest: "6.44.0", toNewest: "6.45.0" } as const;
+    const changes = ["< 6.45.1", "~> 6.45.0"].map((toConstraint) =>
+      change({ ...range, root: toConstraint, toConstraint }),
+    );
+    expect(rows(renderMarkdown(review({ changes })))).toEqual([expect.stringContaining("6.44.0 → **6.45.0** (minor)")]);
+  });
+
   it("has one row for a module that many calls move", () => {
     const bump = { subject: "module", source: "git::https://github.com/acme/vpc.git" } as const;
     const changes = ["a", "b", "c"].map((name) => change({ ...bump, address: `module.${name}` }));
@@ -164,6 +172,12 @@ it("says once what a warning says in many roots", () => {
   expect(folds(markdown)).toEqual(["6 warnings"]);
   expect(markdown.match(/A major upgrade/g)).toHaveLength(1);
   expect(markdown).toContain("likewise at `b:3`, `c:3` and 3 more");
+});
+
+it("names what else one call loses", () => {
+  const lost = (name) => finding({ rule: "module-destroys", title: `\`${name}\` goes`, address: name });
+  const findings = ["module.m.aws_vpc.a", "module.m.module.n.aws_eip.b"].map(lost);
+  expect(renderMarkdown(review({ findings }))).toContain("likewise `aws_eip.b`</sub>");
 });
 
 it("fits a limit by cutting folded parts first, and says so", () => {

@@ -1,4 +1,4 @@
-import type { ReleaseNotes } from "../../common/result.js";
+import { NO_NOTES, type ReleaseNotes } from "../../common/result.js";
 import { listOf, shorten } from "../../common/wording.js";
 import { typeOf } from "../../terraform/provider-address.js";
 import { relevantEntries } from "../changelog/rank.js";
@@ -23,7 +23,7 @@ export function notesOf(
     ...warnings.slice(0, MAX_WARNINGS).map((warning) => `The registry warns: ${shorten(warning, MAX_LENGTH)}`),
     latest && !facts.unlisted && `A later patch, ${latest}, is available.`,
     isUndated && `The registry gives no date for ${to}, so check its age yourself.`,
-    undocumented.length > 0 && `No release notes were found for ${listOf(undocumented)}.`,
+    undocumented.length > 0 && `${NO_NOTES} for ${listOf(undocumented)}.`,
   ].filter((advisory) => typeof advisory === "string");
   if (!facts.entries.length && !advisories.length && !upgradeGuide) return undefined;
   return {

@@ -2,6 +2,7 @@ import { groupBy, unique } from "../../common/collections.js";
 import type { Change, Review } from "../../common/result.js";
 import { count, listOf } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
+import { moveBetween, parseVersion } from "../../terraform/version.js";
 import { riskiestFirst } from "../priority.js";
 import { workOfRoots } from "../tally.js";
 import { codeSpan, prose, tableRow } from "./inline.js";
@@ -20,15 +21,22 @@ const BOOKKEEPING: Partial<Record<Change["kind"], string>> = {
   removed: "removed",
   locked: "now locked",
   hashes: "with new checksums",
+  constraint: "at the same version under other constraints",
 };
 
 /** One row for each upgrade, riskiest first, however many calls and roots make it and whichever version they start from. */
-export function changeTables(changes: Change[], isBrief: boolean): MarkdownSection[] {
-  const isMinor = ({ kind, risk, subject }: Change): boolean =>
-    isBrief && risk === "low" && subject === "provider" && kind in BOOKKEEPING;
+export function changeTables(all: Change[], isBrief: boolean): MarkdownSection[] {
+  const isMinor = ({ kind, risk, subject, from, to }: Change): boolean =>
+    isBrief &&
+    risk === "low" &&
+    subject === "provider" &&
+    kind in BOOKKEEPING &&
+    (kind !== "constraint" || (to !== null && from === to));
+  const changes = all.map(asReleases);
   const shown = changes.filter((change) => !isMinor(change));
   const upgrades = groupBy(riskiestFirst(shown), (change) => {
-    const isMove = ["major", "minor", "patch"].includes(change.kind);
+    const isMove =
+      ["major", "minor", "patch"].includes(change.kind) || (change.subject === "module" && change.to !== null);
     return JSON.stringify([
       change.subject,
       nameOf(change),
@@ -57,6 +65,15 @@ export function changeTables(changes: Change[], isBrief: boolean): MarkdownSecti
       most: isBrief ? OPEN_ROWS : undefined,
     },
   ];
+}
+
+/** Roots word their ranges in many ways. What a reviewer weighs is the release that each side selects. */
+function asReleases(change: Change): Change {
+  const [from, to] = [change.from ?? change.fromNewest, change.to ?? change.toNewest];
+  const [old, next] = [from, to].map((text) => (text ? parseVersion(text) : undefined));
+  if (change.kind !== "constraint" && change.kind !== "major") return change;
+  if (!(change.fromNewest ?? change.toNewest) || !old || !next) return change;
+  return { ...change, from: old.text, to: next.text, kind: moveBetween(old, next) ?? "constraint" };
 }
 
 /** For a preview: what each root needs. */

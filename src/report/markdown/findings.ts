@@ -9,6 +9,7 @@ import { codeSpan, link, prose } from "./inline.js";
 export type LinkTo = (location: Location) => string | undefined;
 
 const MAX_RELATED = 3;
+const MAX_NAMES = 8;
 
 export function place(location: Location, linkTo: LinkTo | undefined): string {
   return link(codeSpan(`${location.file}:${location.line}`), linkTo?.(location));
@@ -24,17 +25,28 @@ export function findingInFull(
   const related = finding.related
     .slice(0, repeats.length ? 0 : MAX_RELATED)
     .map((each) => `${prose(each.label)}: ${place(each, linkTo)}`);
-  const elsewhere = listOf(unique(repeats.map((each) => place(each, linkTo))), isBrief ? 2 : Infinity);
+  const here = place(finding, linkTo);
+  const places = unique(repeats.map((each) => place(each, linkTo))).filter((other) => other !== here);
+  // All that a module's upgrade does is found at its call, so there the names say more than the places.
+  const names = unique(
+    repeats.flatMap(({ address, argument }) => (finding.argument === argument ? (address ?? []) : (argument ?? []))),
+  )
+    .filter((name) => name !== finding.address)
+    .map((name) => codeSpan(name.replace(/^(module\.[^.]+\.)+(?=.+\.)/, "")));
+  const isOneCause = places.length < repeats.length && names.length > 0;
+  const elsewhere = isOneCause
+    ? listOf(unique(names), MAX_NAMES)
+    : places.length && `at ${listOf(places, isBrief ? 2 : Infinity)}`;
   const details = [
     codeSpan(finding.rule),
     reach({ ...finding, roots }),
     ...related,
-    elsewhere && `likewise at ${elsewhere}`,
+    elsewhere && `likewise ${elsewhere}`,
   ].filter(Boolean);
   const isSameTitle = repeats.every(({ title }) => title === finding.title);
   const { relock, remedy } = finding;
   return [
-    `**${prose(finding.title)}**${isSameTitle ? "" : `, and ${repeats.length} more like it`} (${place(finding, linkTo)})`,
+    `**${prose(finding.title)}**${isSameTitle ? "" : `, and ${repeats.length} more like it`} (${here})`,
     prose(belowTitle(finding)),
     // One command mends the locks of all these roots.
     prose(relock ? remedy.replace(relockAdvice(finding.roots, relock), () => relockAdvice(roots, relock)) : remedy),

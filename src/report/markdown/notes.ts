@@ -1,4 +1,5 @@
-import type { ReleaseNotes } from "../../common/result.js";
+import { unique } from "../../common/collections.js";
+import { NO_NOTES, type ReleaseNotes } from "../../common/result.js";
 import { count } from "../../common/wording.js";
 import { shortName } from "../../terraform/provider-address.js";
 import { changelogEntry, link, prose } from "./inline.js";
@@ -8,13 +9,16 @@ const MAX_ENTRIES = { brief: 3, full: 20 };
 const MAX_BRIEF_UPGRADES = 3;
 
 export function notesSection(notes: ReleaseNotes[], isBrief: boolean): MarkdownSection {
-  const useful = notes.filter((each) => each.entries.length || each.advisories.length || each.upgradeGuide);
-  const advisories = useful.flatMap((each) => each.advisories).length;
+  const isNews = (advisory: string): boolean => !isBrief || !advisory.startsWith(NO_NOTES);
+  const useful = notes.filter((each) => each.entries.length || each.advisories.some(isNews) || each.upgradeGuide);
+  const advisories = unique(
+    useful.flatMap(({ provider, advisories }) => advisories.map((text) => provider + text)),
+  ).length;
   const titles = [
     useful.some((each) => each.entries.length) ? "Release notes that mention what you use" : "Release notes",
     ...(advisories ? [count(advisories, "advisory", "advisories")] : []),
   ];
-  const items = useful.map((each) => notesOfUpgrade(each, isBrief ? MAX_ENTRIES.brief : MAX_ENTRIES.full));
+  const items = unique(useful.map((each) => notesOfUpgrade(each, isBrief ? MAX_ENTRIES.brief : MAX_ENTRIES.full)));
   return { fold: titles.join(", and "), items, spaced: true, most: isBrief ? MAX_BRIEF_UPGRADES : undefined };
 }
 
