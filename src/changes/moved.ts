@@ -1,7 +1,7 @@
 // What `moved` and `removed` blocks say of the addresses in a root.
 import { valueOf } from "../hcl/evaluator/evaluate.js";
 import { asBoolean } from "../hcl/value.js";
-import { perObject } from "../common/collections.js";
+import { groupBy, perObject } from "../common/collections.js";
 import { type Expression, expressionOf } from "../hcl/expression.js";
 import { attributeOf, type Block, blocksOf } from "../hcl/syntax.js";
 import type { Configuration } from "../terraform/configuration.js";
@@ -40,21 +40,21 @@ export function withoutKeys(address: string): string {
 export function successorOf(address: string, head: Configuration): string | undefined {
   let steps = stepsOf(address);
   for (let links = 0; links < MAX_LINKS; links++) {
-    const move = relocationsIn(head).find((each) => each.to && applies(each, steps));
+    const move = near(steps, head, "from").find((each) => each.to && applies(each, steps));
     if (!move?.to) break;
     const end = move.within.length + move.from.length;
     const [name = "", key = ""] = move.to.at(-1) ?? [];
     const last: AddressStep = [name, isOfOneInstance(move) ? key : (steps[end - 1]?.[1] ?? "")];
     steps = [...steps.slice(0, move.within.length), ...move.to.slice(0, -1), last, ...steps.slice(end)];
   }
-  return relocationsIn(head).some((each) => !each.to && applies(each, steps)) ? undefined : joinSteps(steps);
+  return near(steps, head, "from").some((each) => !each.to && applies(each, steps)) ? undefined : joinSteps(steps);
 }
 
 /** The addresses, without keys, that a block of the head may have had before: its own, then those that lead to it. */
 export function formerAddresses(address: string, head: Configuration): string[] {
   const found = new Set([address]);
   for (const current of found) {
-    for (const { within, from, to } of found.size < MAX_LINKS ? relocationsIn(head) : []) {
+    for (const { within, from, to } of found.size < MAX_LINKS ? near(stepsOf(current), head, "to") : []) {
       const [source = "", target] = [from, to].map(
         (steps) => steps && [...within, ...steps.map(([name]) => name)].join("."),
       );
@@ -81,12 +81,23 @@ function applies(move: Relocation, steps: AddressStep[]): boolean {
   );
 }
 
-const relocationsIn = perObject(({ uses }: Configuration): Relocation[] =>
-  uses.flatMap(({ module, prefix }) => {
+/** Those with that end on the way to an address, the outermost first. A root may have thousands of others. */
+function near(steps: AddressStep[], head: Configuration, end: "from" | "to"): Relocation[] {
+  const byStart = relocationsIn(head)[end];
+  let start = "";
+  return byStart.size ? steps.flatMap(([name]) => byStart.get((start += `${name}.`)) ?? []) : [];
+}
+
+/** For each end, by the address without keys of that end's first step. */
+const relocationsIn = perObject(({ uses }: Configuration): Record<"from" | "to", Map<string, Relocation[]>> => {
+  const all = uses.flatMap(({ module, prefix }) => {
     const within = stepsOf(prefix).map(([name]) => name);
     return declaredIn(module).map((relocation) => ({ ...relocation, within }));
-  }),
-);
+  });
+  const by = (end: "from" | "to"): Map<string, Relocation[]> =>
+    groupBy(all, (each) => `${[...each.within, each[end]?.[0]?.[0]].join(".")}.`);
+  return { from: by("from"), to: by("to") };
+});
 
 const declaredIn = perObject((module: Module): Omit<Relocation, "within">[] => {
   const mayHaveAny = module.files.some(({ source }) => /moved/.test(source.text));

@@ -1,8 +1,8 @@
 // A registry, git hosts and roots for the tests of `outdated` and `preview`.
-import { spawn } from "node:child_process";
 import path from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { runCommandLine } from "../../src/commands/index.js";
+import { serveGit } from "../support/git-host.js";
 import { serveModules } from "../support/module-registry.js";
 import { commit, git, gitWith, repository, scratch } from "../support/scratch.js";
 import { serve } from "../support/server.js";
@@ -27,22 +27,7 @@ export async function services({ providers = {}, modules = {}, routes = {} }) {
 /** A repository that stands at `https://github.com/acme/modules`. `release` commits files and tags them. */
 export async function gitHost() {
   const directory = repository();
-  const backend = (response, request) => {
-    const [route, query = ""] = request.url.split("?");
-    const env = {
-      ...{ PATH: process.env.PATH, GIT_PROJECT_ROOT: directory, GIT_HTTP_EXPORT_ALL: "1" },
-      ...{ PATH_INFO: route.replace("/acme/modules", "/.git"), QUERY_STRING: query, REQUEST_METHOD: request.method },
-      ...{ CONTENT_TYPE: request.headers["content-type"], GIT_PROTOCOL: request.headers["git-protocol"] },
-    };
-    const child = spawn("git", ["http-backend"], { env });
-    request.pipe(child.stdin);
-    void child.stdout.toArray().then((chunks) => {
-      const reply = Buffer.concat(chunks);
-      const end = reply.indexOf("\r\n\r\n");
-      response.setHeader("content-type", /content-type: (.*)/i.exec(reply.subarray(0, end).toString())[1]);
-      response.end(reply.subarray(end + 4));
-    });
-  };
+  const backend = (response, request) => serveGit(directory, response, request);
   const server = await serve({ "/acme/modules/info/refs": backend, "/acme/modules/git-upload-pack": backend });
   const config = scratch({ config: `[url "${server.url}/"]\ninsteadOf = https://github.com/\n` });
   vi.stubEnv("GIT_CONFIG_GLOBAL", path.join(config, "config"));

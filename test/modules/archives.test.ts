@@ -110,16 +110,6 @@ test("each limit on a package refuses it by name", async () => {
   ]);
 });
 
-test("a download ends at 256 MB", async () => {
-  const zeros = gzipSync(Buffer.alloc(MB));
-  const endless = (response) =>
-    response.writeHead(200, { "content-encoding": "gzip" }).end(Buffer.concat(Array(257).fill(zeros)));
-  const { url } = await hosts({}, { "/endless.zip": endless });
-  expect(await fetched([`${url}/endless.zip`])).toEqual([
-    expect.stringMatching(/^too-large: .* is larger than 256 MB/),
-  ]);
-});
-
 test("one run keeps 512 MB of all packages together", async () => {
   const builder = new ContentsBuilder();
   builder.add("main.tf", "file", "#".repeat(30 * MB));

@@ -6,7 +6,8 @@ import { type Instance, Instances, instancesOf } from "../../terraform/instance.
 import { addressOf, declared } from "../../terraform/module.js";
 import type { ModuleUse } from "../../terraform/module-use.js";
 import { asDeclared, ModuleScope } from "../../terraform/scope.js";
-import { findBlock, mayBeSame } from "../predecessors.js";
+import { findBlock } from "../predecessors.js";
+import { finderAmong } from "./addresses.js";
 import { managedBelow } from "./losses.js";
 import { differences, printOf, type CallSnapshot, snapshotOf } from "./snapshot.js";
 import type { CallSide, ReachedDefault } from "./types.js";
@@ -28,11 +29,10 @@ export function reachedDefaults(before: CallSide, after: CallSide): ReachedDefau
     .filter(({ exists }) => exists !== "no");
   const distinct = [...new Map(all.map((instance) => [instance.scope, instance])).values()];
   const found = new Map<string, ReachedDefault>();
+  const oldAt = finderAmong(olds);
   const oldDeclarations = declared(before.use.module, "variable");
   for (const [index, instance] of distinct.entries()) {
-    const old =
-      olds.find(({ address }) => mayBeSame(address, instance.address)) ??
-      (olds.length === 1 && all.length === 1 ? olds[0] : undefined);
+    const old = oldAt(instance.address) ?? (olds.length === 1 && all.length === 1 ? olds[0] : undefined);
     for (const [input, declaration] of old ? declared(after.use.module, "variable") : []) {
       const oldDeclaration = oldDeclarations.get(input);
       const moved =

@@ -1,13 +1,14 @@
 // The instances that a call creates today, and that its new version has no place for.
-import { formerAddresses, successorOf, withoutKeys } from "../../changes/moved.js";
+import { formerAddresses, joinSteps, stepsOf, successorOf, withoutKeys } from "../../changes/moved.js";
 import { cached, groupBy, perObject } from "../../common/collections.js";
 import { attributeOf, type Block } from "../../hcl/syntax.js";
-import { instancesOf } from "../../terraform/instance.js";
+import { instancesOf, type ResourceInstance } from "../../terraform/instance.js";
 import { addressOf, blockAt, fullBlocks } from "../../terraform/module.js";
 import { type ModuleUse, usesBelow } from "../../terraform/module-use.js";
 import { ANY_KEY } from "../../terraform/repeats.js";
 import type { Root } from "../../terraform/repository.js";
 import { findBlock, mayBeSame } from "../predecessors.js";
+import { finderAmong } from "./addresses.js";
 import type { CallSide, LostResource } from "./types.js";
 
 export function managedBelow(top: ModuleUse): [ModuleUse, Block][] {
@@ -24,25 +25,26 @@ export function lostResources(before: CallSide, after: CallSide): LostResource[]
   const calls = instancesOf(head)
     .of(after.use)
     .filter(({ exists }) => exists !== "no");
+  const callAt = finderAmong(calls);
   const remaining = instancesOf(base)
     .of(before.use)
     .filter(({ address }) => {
       const moved = address && successorOf(address, head);
-      return calls.some((call) => !address || (moved && mayBeSame(moved, call.address)));
+      if (!address || !moved) return !address && calls.length > 0;
+      return moved.includes(ANY_KEY) ? calls.some((call) => mayBeSame(moved, call.address)) : callAt(moved);
     });
+  const prefixes = new Set(remaining.map(({ address }) => joinSteps(stepsOf(address))));
+  const depth = stepsOf(before.use.prefix).length;
   const olds = managedBelow(before.use).flatMap(([use, block]) =>
     instancesOf(base)
       .ofBlock(use, block)
-      .filter(({ exists, address }) => exists !== "no" && remaining.some((call) => address.startsWith(call.address)))
+      .filter(({ exists, address }) => exists !== "no" && prefixes.has(joinSteps(stepsOf(address).slice(0, depth))))
       .map((instance) => ({ ...instance, block, successor: successorOf(instance.address, head) })),
   );
-  const news = managedBelow(after.use).flatMap(([use, block]) =>
-    existing(head, use, block).map((address) => ({
-      address,
-      type: block.labels[0],
-      formerly: formerAddresses(use.prefix + addressOf(block), head),
-    })),
-  );
+  const news = managedBelow(after.use).flatMap(([use, block]) => {
+    const formerly = formerAddresses(use.prefix + addressOf(block), head);
+    return existing(head, use, block).all.map(({ address }) => ({ address, type: block.labels[0], formerly }));
+  });
   const movedAway = new Set(news.flatMap(({ formerly }) => formerly.slice(1)));
 
   const lost = olds.filter(({ address, block, successor }) => {
@@ -51,33 +53,38 @@ export function lostResources(before: CallSide, after: CallSide): LostResource[]
     const [use, next] = findBlock(head, withoutKeys(successor)) ?? [];
     if (!use || !next) return !liesInUnread(head, successor);
     const isRekeyed = successor === address && isKeyed(block) !== isKeyed(next);
-    return (
-      isRekeyed ||
-      !existing(head, use, next).some((candidate) => candidate === successor || mayBeSame(successor, candidate))
-    );
+    return isRekeyed || !existing(head, use, next).at(successor);
   });
-  const kept = olds.filter((old) => !lost.includes(old)).flatMap(({ successor }) => successor ?? []);
+  const isLost = new Set(lost);
+  const keptAt = finderAmong(
+    olds.flatMap((old) => (old.successor && !isLost.has(old) ? { address: old.successor } : [])),
+  );
+  const unclaimed = lost.length ? news.filter(({ address }) => !keptAt(address)) : [];
   return Array.from(
     groupBy(lost, ({ address }) => withoutKeys(address)),
     ([address, group]) => ({
       address,
       instances: group.map((instance) => instance.address),
       isCertain: group.some(({ exists }) => exists === "yes"),
-      heirs: news
-        .filter((next) => next.type === group[0].block.labels[0] && !kept.some((old) => mayBeSame(old, next.address)))
-        .map((next) => next.address),
+      heirs: unclaimed.filter(({ type }) => type === group[0].block.labels[0]).map((next) => next.address),
     }),
   );
 }
 
-const known = perObject<ModuleUse, Map<Block, string[]>>(() => new Map());
+interface ExistingInstances {
+  all: ResourceInstance[];
+  at(address: string): ResourceInstance | undefined;
+}
 
-function existing(root: Root, use: ModuleUse, block: Block): string[] {
-  return cached(known(use), block, () =>
-    instancesOf(root)
+const known = perObject<ModuleUse, Map<Block, ExistingInstances>>(() => new Map());
+
+function existing(root: Root, use: ModuleUse, block: Block): ExistingInstances {
+  return cached(known(use), block, () => {
+    const all = instancesOf(root)
       .ofBlock(use, block)
-      .flatMap(({ exists, address }) => (exists === "no" ? [] : address)),
-  );
+      .filter(({ exists }) => exists !== "no");
+    return { all, at: finderAmong(all) };
+  });
 }
 
 function isKeyed(block: Block): boolean {
