@@ -16,10 +16,15 @@ export function runProgram(
   env: Record<string, string>,
 ): Promise<Ending> {
   return new Promise((resolve, reject) => {
-    execFile(program, args, { cwd, env: { PATH: process.env.PATH, ...env } }, (error, stdout, stderr) => {
-      const status = error ? error.code : 0;
-      if (typeof status === "number") resolve({ status, stdout, stderr });
-      else reject(new Error(`${program} could not be run: ${error?.message}`));
-    });
+    execFile(
+      program,
+      args,
+      { cwd, env: { PATH: process.env.PATH, ...env }, maxBuffer: 2 ** 28 },
+      (error, stdout, stderr) => {
+        const status = error ? error.code : 0;
+        if (typeof status === "number") resolve({ status, stdout, stderr });
+        else reject(new Error(`${program} could not be run: ${error?.message}`));
+      },
+    );
   });
 }
