@@ -49,6 +49,18 @@ describe("what the probe learns", () => {
     expect(fields.inherited?.default).toBeNull();
   });
 
+  test("Google's search for credentials ends at a missing file, and no metadata service is in reach", async () => {
+    const record = path.join(scratchDirectory(), "seen");
+    const { binary } = script(
+      `{ /usr/bin/env; [ -e "$GOOGLE_APPLICATION_CREDENTIALS" ] || echo missing; } >'${record}'\necho 0`,
+    );
+    await expect(probe(binary, [])).rejects.toThrow("not a provider");
+    const seen = readFileSync(record, "utf8");
+    expect(seen).toMatch(/^GOOGLE_APPLICATION_CREDENTIALS=\S+$.*^missing$/ms);
+    expect(seen).toMatch(/^GCE_METADATA_HOST=127\.0\.0\.1:\d+$/m);
+    expect(seen).toMatch(/^AWS_EC2_METADATA_DISABLED=true$/m);
+  });
+
   test("force-new for the very move that a default made", async () => {
     const earlier = () => ({ sku: ["Basic"], kind: ["V1"], tier: ["GRS"], size: [1, 2, "large"] });
     const found = await probe(scriptedProvider().binary, ["resource.toy_plain"], { earlier });

@@ -5,6 +5,22 @@ import { DUMMY_AWS_REGION, MARKER } from "./samples.js";
 
 const CERTIFICATE_FILE = "dead-end.pem";
 
+/** Keeps a provider from looking around, and from work that nobody reads. */
+export const QUIET_ENVIRONMENT = {
+  // The google provider looks for default credentials whatever it is configured with. A file that is named and
+  // missing ends that search before it comes to gcloud's files and the metadata service.
+  GOOGLE_APPLICATION_CREDENTIALS: "no-credentials.json",
+  AWS_EC2_METADATA_DISABLED: "true",
+  ARM_PROVIDER_ENHANCED_VALIDATION: "false",
+  // Tracing and garbage collection otherwise take longer than the plans.
+  TF_LOG_SDK: "off",
+  TF_LOG_SDK_PROTO: "off",
+  TF_LOG_SDK_FRAMEWORK: "off",
+  TF_LOG_SDK_HELPER_SCHEMA: "off",
+  TF_LOG_SDK_MUX: "off",
+  GOGC: "400",
+};
+
 export function dummySurroundings(type: string, { host, certificate }: DeadEnd): Surroundings {
   const files = { [CERTIFICATE_FILE]: certificate, ...(type === "helm" && dummyCharts()) };
   return { env: dummyEnvironment(host), files };
@@ -26,16 +42,9 @@ function dummyEnvironment(deadEnd: string): Record<string, string> {
     // Go reads these on Linux. Elsewhere the Azure providers do not trust the dead end, and stay unconfigured.
     SSL_CERT_FILE: CERTIFICATE_FILE,
     SSL_CERT_DIR: ".",
+    // Unset, this would stand for the real service.
     GCE_METADATA_HOST: deadEnd,
-    AWS_EC2_METADATA_DISABLED: "true",
-    ARM_PROVIDER_ENHANCED_VALIDATION: "false",
-    // Tracing and garbage collection otherwise take longer than the plans.
-    TF_LOG_SDK: "off",
-    TF_LOG_SDK_PROTO: "off",
-    TF_LOG_SDK_FRAMEWORK: "off",
-    TF_LOG_SDK_HELPER_SCHEMA: "off",
-    TF_LOG_SDK_MUX: "off",
-    GOGC: "400",
+    ...QUIET_ENVIRONMENT,
   };
 }
 
