@@ -1,30 +1,32 @@
 // Measures `upgrade-breaks` against `terraform validate`, on random configurations across the bundled major upgrades.
-// It needs terraform and a built dist/. docs/provider-facts.md has the method and the options.
+// It needs terraform and a built dist/. CONTRIBUTING.md has the method and the options.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import semver from "semver";
 import { packageFile } from "../src/common/package.js";
 import { bundledFacts } from "../src/providers/facts/bundled.js";
-import { isObject } from "../src/net/json.js";
-import { cleanupOnExit } from "../src/common/cleanup.js";
-import { draw, type Random, render, type Resource, resource } from "./compare-validate/configuration.js";
+import { withTemporaryDirectory } from "../src/common/cleanup.js";
+import { covers } from "../src/providers/probe/layout.js";
+import type { Report } from "../src/report/json-types.js";
+import { chooseBlocks, type ComparedUpgrade } from "./compare-validate/choose.js";
+import { type Random, render, type Resource } from "./compare-validate/configuration.js";
+import { collectErrors, keyOf, type TerraformErrors } from "./compare-validate/errors.js";
 import { makeValid } from "./compare-validate/make-valid.js";
-import { collectErrors, keyOf } from "./compare-validate/schema-errors.js";
 import { runJson, Terraform, writeRoot } from "./compare-validate/terraform.js";
 import { typeOf } from "./facts/catalogue.js";
 import { openSource } from "./facts/source.js";
 
 const MIN_RECALL = 0.95;
+const KINDS = ["Resources", "Data sources", "Provider blocks"];
+const HEADINGS = ["Valid blocks", "Schema errors", "Found", "Rejected values", "Found", "False alarms", "Other errors"];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     seed: { type: "string", default: "1" },
-    types: { type: "string", default: "100" },
-    changed: { type: "boolean", default: false },
+    types: { type: "string", default: "40" },
     source: { type: "string", default: "conda-forge" },
     sandbox: { type: "string" },
     cache: { type: "string", default: packageFile(".cache", "compare-validate") },
@@ -33,21 +35,13 @@ const { values: flags, positionals } = parseArgs({
 });
 const sandbox = flags.sandbox?.split(" ") ?? [];
 
-interface Upgrade {
-  provider: string;
-  from: string;
-  to: string;
-}
-
-/** Terraform's side of one comparison. It is slow and does not depend on tflockguard, so it is kept on disk. */
-interface Truth {
+/** Terraform's side of one comparison. It is slow, so it is kept on disk. */
+interface Truth extends TerraformErrors {
   resources: Resource[];
-  schema: Record<string, string>;
-  other: Record<string, string>;
 }
 
 /** From the last bundled release of each major to the first of the next. */
-function upgradesOf(provider: string): Upgrade[] {
+function upgradesOf(provider: string): ComparedUpgrade[] {
   const versions = bundledFacts(provider)?.versions ?? [];
   return versions.flatMap((to, index) => {
     const from = versions[index - 1];
@@ -60,59 +54,29 @@ function seeded(seed: string): Random {
   return () => createHash("sha256").update(`${seed} ${counter++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-async function withTerraform<T>(
-  provider: string,
-  version: string,
-  use: (terraform: Terraform) => Promise<T>,
-): Promise<T> {
-  const directory = mkdtempSync(path.join(tmpdir(), "compare-validate-"));
-  const remove = cleanupOnExit(() => rmSync(directory, { recursive: true, force: true }));
-  try {
+function withTerraform<T>(provider: string, version: string, use: (terraform: Terraform) => Promise<T>): Promise<T> {
+  return withTemporaryDirectory("compare-validate-", async (directory) => {
     const binary = await openSource(flags.source).fetch(provider, version, directory);
-    return await use(new Terraform(path.join(directory, "root"), { provider, version, binary }, sandbox));
-  } finally {
-    remove();
-  }
+    return use(new Terraform(path.join(directory, "root"), { provider, version, binary }, sandbox));
+  });
 }
 
-/** Whether anything in the old schema is gone or different, or anything new is required. Descriptions do not count. */
-function differs(old: unknown, next: unknown): boolean {
-  if (!isObject(old) || !isObject(next)) return JSON.stringify(old) !== JSON.stringify(next);
-  const added = Object.keys(next).filter((key) => !(key in old));
-  const isDemand = (key: string, value: unknown): boolean =>
-    key.endsWith("_items") || (isObject(value) && !!(value.required ?? value.min_items));
-  const isProse = (key: string): boolean => key.startsWith("description") && typeof old[key] === "string";
-  return (
-    added.some((key) => isDemand(key, next[key])) ||
-    Object.keys(old).some((key) => !isProse(key) && differs(old[key], next[key]))
-  );
-}
-
-function askTerraform({ provider, from, to }: Upgrade): Promise<Truth> {
+function askTerraform(upgrade: ComparedUpgrade): Promise<Truth> {
+  const { provider, from, to } = upgrade;
   const random = seeded(`${flags.seed} ${provider} ${from}`);
   return withTerraform(provider, to, async (newer) => {
-    const schemas = await newer.resourceSchemas();
-    const resources = await withTerraform(provider, from, async (older) => {
-      const all = [...(await older.resourceSchemas())];
-      const pool = flags.changed ? all.filter(([type, schema]) => differs(schema, schemas.get(type))) : all;
-      return makeValid(
-        older,
-        draw(pool, Number(flags.types), random).map(([type, schema]) => resource(type, schema, random)),
-      );
-    });
+    const schemas = await newer.schemas();
+    const resources = await withTerraform(provider, from, async (older) =>
+      makeValid(older, chooseBlocks(upgrade, [await older.schemas(), schemas], Number(flags.types), random)),
+    );
     const saved = JSON.stringify(resources, (key, value) => (key === "schema" ? undefined : value));
-    const { schema, other } = await collectErrors(newer, schemas, resources);
-    return {
-      resources: JSON.parse(saved) as Resource[],
-      schema: Object.fromEntries(schema),
-      other: Object.fromEntries(other),
-    };
+    return { resources: JSON.parse(saved) as Resource[], ...(await collectErrors(newer, schemas, resources)) };
   });
 }
 
 /** The findings of `upgrade-breaks`, under the same keys as Terraform's errors. */
 async function askTflockguard(
-  { provider, from, to }: Upgrade,
+  { provider, from, to }: ComparedUpgrade,
   resources: Resource[],
   directory: string,
 ): Promise<Map<string, string>> {
@@ -130,51 +94,76 @@ async function askTflockguard(
     "--format",
     "json",
   ];
-  type Report = { findings: { rule: string; file: string; line: number; argument?: string; message: string }[] };
   const { findings } = await runJson<Report>(sandbox, [process.execPath, ...preview], directory);
   const breaks = findings.filter(({ rule }) => rule === "upgrade-breaks");
   return new Map(
-    breaks.map(({ file, line, argument, message }) => {
-      const origin = file === "main.tf" ? origins[line] : undefined;
-      return [origin ? keyOf(origin, argument?.split(".") ?? []) : `${file}:${line}`, message];
-    }),
+    // One finding stands for the same argument in each block of a provider.
+    breaks.flatMap((finding) =>
+      [finding, ...finding.related].map(({ file, line }) => {
+        const origin = file === "main.tf" ? origins[line] : undefined;
+        return [origin ? keyOf(origin, finding.argument?.split(".") ?? []) : `${file}:${line}`, finding.message];
+      }),
+    ),
   );
 }
 
-async function compare(upgrade: Upgrade): Promise<number[]> {
+/** A row for each kind of block, under `HEADINGS`. */
+async function compare(upgrade: ComparedUpgrade): Promise<number[][]> {
   const { provider, from, to } = upgrade;
-  const file = path.join(
-    flags.cache,
-    `${typeOf(provider)}-${from}-${to}-${flags.types}-${flags.seed}${flags.changed ? "-changed" : ""}.json`,
-  );
+  const file = path.join(flags.cache, `${typeOf(provider)}-${from}-${to}-${flags.types}-${flags.seed}.json`);
   if (!existsSync(file)) {
     mkdirSync(flags.cache, { recursive: true });
     writeFileSync(file, JSON.stringify(await askTerraform(upgrade)));
   }
-  const { resources, schema, other } = JSON.parse(readFileSync(file, "utf8")) as Truth;
-  const directory = mkdtempSync(path.join(tmpdir(), "compare-validate-"));
-  const remove = cleanupOnExit(() => rmSync(directory, { recursive: true, force: true }));
-  const ours = await askTflockguard(upgrade, resources, directory).finally(remove);
+  const { resources, schema, value, other, hidden } = JSON.parse(readFileSync(file, "utf8")) as Truth;
+  const ours = await withTemporaryDirectory("compare-validate-", (root) => askTflockguard(upgrade, resources, root));
 
-  const missed = Object.keys(schema).filter((key) => !ours.has(key));
-  const wrong = [...ours.keys()].filter((key) => !(key in schema) && !(key in other));
-  const beyond = Object.keys(other).filter((key) => !(key in schema) && !ours.has(key));
-  for (const key of missed) console.error(`missed ${key} (${to}): ${schema[key]}`);
+  const due = { ...schema, ...value };
+  // A finding on a block stands for the errors inside it. For a read-only block, Terraform names only its resource.
+  const explains = (own: string, key: string): boolean =>
+    covers(own, key) ||
+    (covers(key, own) && [schema[key], ours.get(own)].every((text) => /read-only/.test(text ?? "")));
+  const isFound = (key: string): boolean => [...ours.keys()].some((own) => explains(own, key));
+  const raised = Object.keys({ ...due, ...other, ...hidden });
+  const missed = Object.keys(due).filter((key) => !isFound(key));
+  const wrong = [...ours.keys()].filter((own) => !raised.some((key) => explains(own, key)));
+  const beyond = Object.keys(other).filter((key) => !(key in due) && !isFound(key));
+  for (const key of missed) console.error(`missed ${key} (${to}): ${due[key]}`);
   for (const key of wrong) console.error(`false ${key} (${to}): ${ours.get(key)}`);
   if (flags.verbose) for (const key of beyond) console.error(`other ${key} (${to}): ${other[key]}`);
-  const errors = Object.keys(schema).length;
-  return [resources.length, errors, errors - missed.length, wrong.length, beyond.length];
+
+  const withFound = (keys: string[]): string[][] => [keys, keys.filter(isFound)];
+  const columns = [
+    resources.map(({ address }) => address),
+    ...withFound(Object.keys(schema)),
+    ...withFound(Object.keys(value).filter((key) => !(key in schema))),
+    wrong,
+    beyond,
+  ];
+  const kindOf = (key: string): number => {
+    const first = key.replace("reference to ", "").split(".")[0];
+    return first === "data" ? 1 : first === typeOf(provider) ? 2 : 0;
+  };
+  return KINDS.map((_, kind) => columns.map((keys) => keys.filter((key) => kindOf(key) === kind).length));
 }
 
+function sumOf(rows: (number[] | undefined)[]): number[] {
+  return HEADINGS.map((_, column) => rows.reduce((sum, cells) => sum + (cells?.[column] ?? 0), 0));
+}
+
+const printRow = (name: string, cells: unknown[]): void => console.log(`| ${name} | ${cells.join(" | ")} |`);
 const names = positionals.length > 0 ? positionals : ["aws", "azurerm", "google"];
-const rows: [string, number[]][] = [];
+const results: number[][][] = [];
+printRow("", HEADINGS);
+printRow("---", Array.from(HEADINGS).fill("--:"));
 for (const upgrade of names.flatMap((name) => upgradesOf(`hashicorp/${name}`))) {
-  rows.push([`${typeOf(upgrade.provider)} ${upgrade.from} to ${upgrade.to}`, await compare(upgrade)]);
+  const rows = await compare(upgrade);
+  results.push(rows);
+  printRow(`${typeOf(upgrade.provider)} ${upgrade.from} to ${upgrade.to}`, sumOf(rows));
 }
-const headings = ["Valid types", "Schema errors", "Found", "False alarms", "Other errors"];
-const total = headings.map((_, column) => rows.reduce((sum, [, cells]) => sum + (cells[column] ?? 0), 0));
-console.log(`| Upgrade | ${headings.join(" | ")} |\n|---|${"--:|".repeat(headings.length)}`);
-for (const [name, cells] of [...rows, ["Total", total] as const]) console.log(`| ${name} | ${cells.join(" | ")} |`);
+KINDS.forEach((name, kind) => printRow(name, sumOf(results.map((rows) => rows[kind]))));
+const total = sumOf(results.flat());
+printRow("Total", total);
 
-const [, errors = 0, found = 0, wrong = 0] = total;
-if (errors === 0 || found < errors * MIN_RECALL || wrong > 0) process.exitCode = 1;
+const [, schema = 0, schemaFound = 0, values = 0, valuesFound = 0, wrong = 0] = total;
+if (schema === 0 || schemaFound + valuesFound < (schema + values) * MIN_RECALL || wrong > 0) process.exitCode = 1;

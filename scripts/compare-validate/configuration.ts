@@ -1,4 +1,5 @@
 // Writes random configurations from Terraform's own view of a schema. It does not read tflockguard's facts.
+import type { TypeKey } from "../../src/providers/facts/types.js";
 
 export type ValueType = string | [string, unknown];
 
@@ -21,12 +22,19 @@ export interface Item {
   value?: string;
   /** Stands in for a `value` that the provider rejects: a variable of the same type, which validation cannot see into. */
   fallback?: string;
+  /** What it held at first. */
+  literal?: string;
   items?: Item[];
   schema?: Schema;
 }
 
+/** A resource, a data source or a provider block. */
 export interface Resource {
-  type: string;
+  key: TypeKey;
+  /** `aws_vpc.this`, `data.aws_ami.this`, or for a provider block its name and alias. */
+  address: string;
+  /** For a provider block, the type of a data source that uses it. Terraform validates no block that is unused. */
+  user?: string;
   body: Item;
   /** What outputs read from it, such as `arn` or `subnets[0]`. */
   references: string[];
@@ -47,6 +55,8 @@ const ARGUMENT_CHANCE = 0.7;
 const BLOCK_CHANCE = [0.7, 0.5, 0.3, 0.1];
 const REPEAT_CHANCE = 0.15;
 const REFERENCES = 4;
+/** Validation configures no provider. Even so, none is given a setting that says where to look for credentials. */
+const FINDS_CREDENTIALS = /metadata|msi|oidc|identity|use_cli|credentials|profile|_files?$|_path$/;
 
 const VARIABLES = ["string", "number", "bool", "any"].flatMap((type) =>
   type === "any" ? [type] : [type, `list(${type})`, `map(${type})`],
@@ -74,7 +84,7 @@ function literal(type: ValueType | undefined): string | undefined {
 export function argument(name: string, { type, required = false }: Attribute): Item {
   const text = Array.isArray(type) ? `${type[0] === "map" ? "map" : "list"}(${String(type[1])})` : (type ?? "any");
   const fallback = `var.${variableName(VARIABLES.includes(text) ? text : "any")}`;
-  return { name, required, value: literal(type) ?? fallback, fallback };
+  return { name, required, value: literal(type) ?? fallback, fallback, literal: literal(type) };
 }
 
 /** Without `random`, it holds only what is required. */
@@ -112,11 +122,26 @@ export function block(name: string, schema: Schema, required: boolean, random?: 
   return { name, required, items, schema };
 }
 
-export function resource(type: string, schema: Schema, random: Random): Resource {
+export function resource(key: TypeKey, schema: Schema, random: Random): Resource {
   const references = draw(Object.entries(schema.attributes ?? {}), REFERENCES, random).map(([name, attribute]) =>
     attribute.type?.[0] === "list" ? `${name}[0]` : name,
   );
-  return { type, body: block(type, schema, true, random), references };
+  const address = `${key.replace(/^resource\./, "")}.this`;
+  return { key, address, body: block(key, schema, true, random), references };
+}
+
+export function providerBlock(address: string, schema: Schema, user: string, random: Random): Resource {
+  const body = block("provider", schema, true, random);
+  body.items = body.items?.filter(({ name }) => !FINDS_CREDENTIALS.test(name));
+  return { key: "provider", address, user, body, references: [] };
+}
+
+/** The arguments at any depth. */
+export function argumentsIn({ items = [] }: Item, outer: string[] = []): { item: Item; path: string[] }[] {
+  return items.flatMap((item) => {
+    const path = [...outer, item.name];
+    return item.items ? argumentsIn(item, path) : { item, path };
+  });
 }
 
 /** `origins` is indexed by line number. */
@@ -129,21 +154,22 @@ export function render(resources: Iterable<Resource>): { text: string; origins: 
     const indent = "  ".repeat(path.length);
     if (!item.items) return write(`${indent}${header} = ${item.value}`, origin);
     write(`${indent}${header} {`, origin);
+    if (origin.resource.user && !path.length) write(`  alias = "${origin.resource.address.split(".")[1]}"`, origin);
     for (const inner of item.items)
       writeItem(inner.name, { ...origin, item: inner, parent: item, path: [...path, inner.name] });
     write(`${indent}}`, origin);
   };
   for (const resource of resources) {
-    writeItem(`resource "${resource.type}" "this"`, { resource, item: resource.body, path: [] });
+    const { key, address, user, body } = resource;
+    const [mode, type] = key.split(".");
+    const [provider, alias] = address.split(".");
+    const top = { resource, item: body, path: [] };
+    writeItem(user ? `provider "${provider}"` : `${mode} "${type}" "this"`, top);
+    if (user) write(`data "${user}" "${alias}" { provider = ${address} }`, top);
     for (const reference of resource.references) {
       const origin = { resource, reference, path: [reference.replace("[0]", "")] };
-      const name = `${resource.type}-${origin.path[0]}`;
-      for (const line of [
-        `output "${name}" {`,
-        `  value = ${resource.type}.this.${reference}`,
-        "  sensitive = true",
-        "}",
-      ]) {
+      const name = `${mode}-${type}-${origin.path[0]}`;
+      for (const line of [`output "${name}" {`, `  value = ${address}.${reference}`, "  sensitive = true", "}"]) {
         write(line, origin);
       }
     }

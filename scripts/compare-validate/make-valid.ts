@@ -3,7 +3,7 @@ import { groupBy } from "../../src/common/collections.js";
 import { argument, block, type Item, type Origin, type Resource } from "./configuration.js";
 import type { Problem, Terraform } from "./terraform.js";
 
-const MAX_ROUNDS = 10;
+const MAX_ROUNDS = 7;
 
 export function remove({ resource, parent, item, reference }: Origin): void {
   if (reference) resource.references = resource.references.filter((other) => other !== reference);

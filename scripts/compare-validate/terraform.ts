@@ -3,6 +3,8 @@ import { execFile } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { cleanupOnExit } from "../../src/common/cleanup.js";
+import type { TypeKey } from "../../src/providers/facts/types.js";
+import { QUIET_ENVIRONMENT } from "../../src/providers/probe/dummies.js";
 import { typeOf } from "../facts/catalogue.js";
 import { type Origin, render, type Resource, type Schema, VARIABLES_FILE } from "./configuration.js";
 
@@ -12,6 +14,13 @@ const AZURERM_BLOCK = `provider "azurerm" {
   features {}
 }
 `;
+
+const NAMINGS = [
+  /^"(?<named>[\w.]+)": this field cannot be set/,
+  /expected "?(?<named>[\w.]+)"? to be one of .*, got (?<got>.*)/,
+  /^Path: (?<named>.*)\nGiven Value: (?<got>.*)/m,
+  /^Attribute (?<named>.*) value must be one of: .*, got: (?<got>.*)/m,
+];
 
 export interface Problem {
   summary: string;
@@ -66,13 +75,20 @@ export class Terraform {
     symlinkSync(binary, path.join(plugins, `terraform-provider-${typeOf(provider)}`));
     // An override needs no `init`, and so no network.
     writeFileSync(settings, `provider_installation {\n  dev_overrides {\n    "${provider}" = "${plugins}"\n  }\n}\n`);
-    this.env = { TF_CLI_CONFIG_FILE: settings, CHECKPOINT_DISABLE: "1", GOGC: "400" };
+    this.env = { TF_CLI_CONFIG_FILE: settings, CHECKPOINT_DISABLE: "1", HOME: directory, ...QUIET_ENVIRONMENT };
   }
 
-  async resourceSchemas(): Promise<Map<string, Schema>> {
-    type Reply = { provider_schemas: Record<string, { resource_schemas: Record<string, { block: Schema }> }> };
-    const [provider] = Object.values((await this.run<Reply>("providers", "schema")).provider_schemas);
-    return new Map(Object.entries(provider?.resource_schemas ?? {}).map(([type, { block }]) => [type, block]));
+  async schemas(): Promise<Map<TypeKey, Schema>> {
+    type ByType = Record<string, { block: Schema }>;
+    type Provider = { provider: { block: Schema }; resource_schemas: ByType; data_source_schemas: ByType };
+    const reply = await this.run<{ provider_schemas: Record<string, Provider> }>("providers", "schema");
+    const schemas = new Map<TypeKey, Schema>();
+    for (const { provider, resource_schemas, data_source_schemas } of Object.values(reply.provider_schemas)) {
+      schemas.set("provider", provider.block);
+      for (const [type, { block }] of Object.entries(resource_schemas)) schemas.set(`resource.${type}`, block);
+      for (const [type, { block }] of Object.entries(data_source_schemas)) schemas.set(`data.${type}`, block);
+    }
+    return schemas;
   }
 
   async validate(resources: Iterable<Resource>): Promise<Problem[]> {
@@ -83,18 +99,25 @@ export class Terraform {
     return errors.map(({ summary, detail = "", range }) => {
       const origin = range?.filename === "main.tf" ? origins[range.start.line] : undefined;
       if (!origin) throw new Error(`terraform validate failed outside the resources: ${summary}: ${detail}`);
-      // The first plugin SDK points at the resource, and names a read-only argument only in the text.
-      const named = /^"([\w.]+)": this field cannot be set/.exec(summary)?.[1]?.replace(/\.\d+/g, "");
-      const argument =
-        named &&
-        origins.find(
-          (other) => other?.resource === origin.resource && !other.reference && other.path.join(".") === named,
-        );
-      return { summary, detail, origin: argument || origin };
+      return { summary, detail, origin: namedIn(`${summary}\n${detail}`, origin, origins) ?? origin };
     });
   }
 
   private run<T>(...args: string[]): Promise<T> {
     return runJson<T>(this.sandbox, ["terraform", ...args, "-json"], this.directory, this.env);
   }
+}
+
+/** The first plugin SDK points at the resource, and later ones at no argument inside a set. The text names it. */
+function namedIn(text: string, { resource, path: around }: Origin, origins: Origin[]): Origin | undefined {
+  const { named, got = "" } = NAMINGS.map((naming) => naming.exec(text)?.groups).find(Boolean) ?? {};
+  const name = named?.replace(/\.\d+|\[\d+\]|\[Value\(.*?\)\](?=\.|$)/g, "");
+  if (!name) return undefined;
+  const holders = origins.filter((other) => other.resource === resource && other.item?.value?.includes(got));
+  const inside = holders.filter(({ path }) => `${path.join(".")}.`.startsWith(around.join(".")));
+  return (
+    inside.find(({ path }) => path.join(".") === name) ??
+    inside.find(({ path }) => path.at(-1) === name) ??
+    holders.find(({ path }) => path.join(".") === name)
+  );
 }

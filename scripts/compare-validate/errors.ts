@@ -1,20 +1,34 @@
 // Collects what Terraform rejects on the new version.
 import { groupBy } from "../../src/common/collections.js";
-import { argument, block, type Item, type Origin, type Resource, type Schema } from "./configuration.js";
+import type { TypeKey } from "../../src/providers/facts/types.js";
+import { argument, argumentsIn, block, type Item, type Origin, type Resource, type Schema } from "./configuration.js";
 import { mendAll, remove } from "./make-valid.js";
 import type { Problem, Terraform } from "./terraform.js";
 
-const MAX_ROUNDS = 8;
+const MAX_ROUNDS = 6;
 
-/** Errors that follow from the schema. The others come from a provider's own checks of values and combinations. */
+/** Errors that follow from the schema. */
 const SCHEMA_ERROR = new RegExp(
-  "^(Invalid resource type|Unsupported (argument|block type|attribute)|Incorrect attribute value type|Invalid index" +
+  "^(Invalid (resource type|data source)|Unsupported (argument|block type|attribute)|Incorrect attribute value type|Invalid index" +
     "|(Insufficient|Too many) \\w+ blocks|(Missing|Duplicate) \\w+ block|Value for unconfigurable attribute" +
     "|Invalid or unknown key|Invalid Configuration for Read-Only Attribute|Computed attributes? cannot be set|\\S+ this field cannot be set)",
 );
 
+/** A value that a list lacks. */
+const VALUE_ERROR = /\b(to|must) be one of:? \[|Valid Values: \[/;
+
+/** Each maps a key such as `aws_eip.this.vpc` to Terraform's words. */
+export interface TerraformErrors {
+  schema: Record<string, string>;
+  value: Record<string, string>;
+  /** The rest of a provider's own checks: ranges, patterns and combinations. */
+  other: Record<string, string>;
+  /** Raised only once no variable is left beside it. They may not be new, so they only confirm a finding. */
+  hidden: Record<string, string>;
+}
+
 export function keyOf({ resource, reference }: Origin, path: string[]): string {
-  return `${reference ? "reference to " : ""}${[resource.type, ...path].join(".")}`;
+  return `${reference ? "reference to " : ""}${[resource.address, ...path].join(".")}`;
 }
 
 /** The argument or block that a block lacks, or has too often. */
@@ -25,30 +39,31 @@ function namedChild({ summary, detail }: Problem): string | undefined {
 
 /**
  * One error hides others in the same resource, so each is mended and validation is run again until none is left.
- * Both results map a key such as `aws_eip.vpc` to Terraform's words. It changes `resources`.
+ * It changes `resources`.
  */
 export async function collectErrors(
   terraform: Terraform,
-  schemas: Map<string, Schema>,
+  schemas: Map<TypeKey, Schema>,
   resources: Resource[],
-): Promise<{ schema: Map<string, string>; other: Map<string, string> }> {
-  const errors = { schema: new Map<string, string>(), other: new Map<string, string>() };
+): Promise<TerraformErrors> {
+  const errors: TerraformErrors = { schema: {}, value: {}, other: {}, hidden: {} };
+  const written = resources.flatMap(({ body }) => argumentsIn(body)).map(({ item }) => ({ item, was: item.value }));
   let doubtful = new Set(resources);
   for (let round = 0; round < MAX_ROUNDS && doubtful.size > 0; round++) {
     const problems = await terraform.validate(doubtful);
     doubtful = new Set();
     for (const [resource, own] of groupBy(problems, ({ origin }) => origin.resource)) {
-      const schema = schemas.get(resource.type);
+      const schema = schemas.get(resource.key);
       const others: Problem[] = [];
       for (const problem of own) {
-        const { origin, summary, detail } = problem;
+        const { origin, summary } = problem;
         const named = namedChild(problem);
         // A surplus block is reported at itself, or at the block that holds it.
         const child = summary.startsWith("Too many") && origin.item?.name === named ? undefined : named;
         const isSchemaError = named !== undefined || SCHEMA_ERROR.test(summary);
         const key = keyOf(origin, child ? [...origin.path, child] : origin.path);
-        const list = isSchemaError ? errors.schema : errors.other;
-        if (!list.has(key)) list.set(key, `${summary}: ${detail}`.replace(/\s+/g, " "));
+        const kind = isSchemaError ? "schema" : VALUE_ERROR.test(wordsOf(problem)) ? "value" : "other";
+        errors[kind][key] ??= wordsOf(problem);
         if (!isSchemaError) others.push(problem);
         else if (schema && mend(problem, child, schema)) doubtful.add(resource);
       }
@@ -56,7 +71,22 @@ export async function collectErrors(
       if (mendAll(others)) doubtful.add(resource);
     }
   }
+
+  // Most providers skip a nested block that holds an unknown value, and come to it only in a plan.
+  for (const { item, was } of written) item.value = was;
+  const variables = resources
+    .flatMap(({ body }) => argumentsIn(body))
+    .flatMap(({ item }) => (item.value === item.fallback ? item : []));
+  for (const item of variables) item.value = item.literal ?? item.value;
+  for (const problem of await terraform.validate(resources)) {
+    const { origin } = problem;
+    if (origin.item && !variables.includes(origin.item)) errors.hidden[keyOf(origin, origin.path)] = wordsOf(problem);
+  }
   return errors;
+}
+
+function wordsOf({ summary, detail }: Problem): string {
+  return `${summary}: ${detail}`.replace(/\s+/g, " ");
 }
 
 function mend({ origin, summary }: Problem, child: string | undefined, schema: Schema): boolean {
