@@ -4,8 +4,8 @@ import path from "node:path";
 import { build, type BuildOptions, type Metafile } from "esbuild";
 import { gunzipSync, gzipSync } from "fflate";
 import { declarations } from "./bundle/declarations.js";
-import { keepTogether } from "./bundle/keep-together.js";
 import { licences } from "./bundle/licences.js";
+import { keepTogether, requireBuiltins } from "./bundle/start-up.js";
 
 const shared = {
   bundle: true,
@@ -27,7 +27,7 @@ const product = await build({
   // Each dynamic import becomes a chunk, so a run loads only the libraries that it uses.
   splitting: true,
   chunkNames: "chunks/[name]-[hash]",
-  plugins: [keepTogether("src/review.ts")],
+  plugins: [keepTogether("src/commands/index.ts"), requireBuiltins],
   // CommonJS dependencies call require() on Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

@@ -1,5 +1,5 @@
 // Follows a pipeline into the local actions, workflows, included files and make targets that it runs.
-import { groupBy } from "../../common/collections.js";
+import { cached, groupBy, perObject } from "../../common/collections.js";
 import { globFault, globMatcher } from "../../common/globs.js";
 import { childOf, joinPaths } from "../../common/paths.js";
 import { Source } from "../../hcl/source.js";
@@ -20,6 +20,8 @@ export interface PipelineReach {
   paths: Set<string>;
 }
 
+const parsedIn = perObject<Tree, Map<string, PipelineCommand[]>>(() => new Map());
+
 export async function reachOf(tree: Tree, entry: string): Promise<PipelineReach> {
   const paths = new Set<string>();
   let [calls, characters] = [0, 0];
@@ -35,7 +37,9 @@ export async function reachOf(tree: Tree, entry: string): Promise<PipelineReach>
   };
   const inYaml = async (candidates: string[], inputs?: string[]): Promise<PipelineCommand[]> => {
     const source = await open(...candidates);
-    return source ? yamlCommands(source, inputs) : [];
+    if (!source) return [];
+    // Many workflows call one that is also read for itself.
+    return cached(parsedIn(tree), [source.path, ...(inputs ?? [])].join("\0"), () => yamlCommands(source, inputs));
   };
 
   const inMake = async (call: MakeCall): Promise<PipelineCommand[]> => {
