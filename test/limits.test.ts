@@ -81,6 +81,18 @@ test.for(["[1 2]", "{ a = 1 b = 2 }", "var.", '"${1 +}"'])("the slip %s is found
   expect(brief(await pullRequest(root(), { "main.tf": text }))).toEqual(["config-invalid new main.tf:2003"]);
 });
 
+test.for([
+  ['a = "2.0.0" # moved', []],
+  ['a = "2.0.0" "', ["config-invalid new main.tf:2"]],
+  ['a = "${2"', ["config-invalid new main.tf:2"]],
+  ['a = "\\q"', ["config-invalid new main.tf:2"]],
+  ["a = 2 2", ["config-invalid new main.tf:2"]],
+  ["a = [1 2]", ["config-invalid new main.tf:2"]],
+])("an edit of one plain value to %s is judged rightly", async ([line, expected]) => {
+  const file = (text) => ({ "main.tf": `locals {\n  ${text}\n}\n` });
+  expect(brief(await pullRequest(root(file('a = "1.0.0"')), file(line)))).toEqual(expected);
+});
+
 test("a million lookups of a repeated call's output end", async () => {
   const lookups = "[for a in range(1000) : [for b in range(1000) : module.m[0].o]]";
   const files = {

@@ -7,7 +7,7 @@ import { startJudge } from "../hcl/hcl2json.js";
 import type { Configuration } from "../terraform/configuration.js";
 import { FileCache } from "../terraform/files.js";
 import { type Layout, Repository, type Root } from "../terraform/repository.js";
-import { checkSyntax } from "../terraform/syntax-check.js";
+import { checkSyntax, hasSameSyntax } from "../terraform/syntax-check.js";
 import type { Tree } from "../tree/tree.js";
 import { changedPaths } from "./changed-paths.js";
 import { diffRoot, type RootDiff, touchesVersions } from "./diff.js";
@@ -70,16 +70,17 @@ async function audit(
 
 async function compare({ head, scope, isVerbatim }: Trees, base: Tree, plan: SurveyPlan): Promise<Survey> {
   const changed = await changedPaths(base, head);
-  if ([...changed].some((path) => /\.(tf|tofu)$/.test(path) && head.entryAt(path))) startJudge();
   const before = await Repository.open(base, plan.layout);
   const after = await Repository.open(head, plan.layout, before, isVerbatim ? new FileCache(true) : undefined);
   requireMatches(plan.namedRoots, [before, after]);
+  const suspects = new Set([...changed].filter((path) => !hasSameSyntax(path, base, after.loader.files)));
+  if ([...suspects].some((path) => /\.(tf|tofu)$/.test(path) && head.entryAt(path))) startJudge();
   const selection = selectAffected(before, after, changed, scope);
   const { removed, strays } = selection;
   const pairs = await Promise.all(selection.pairs.map((pair) => complete(pair, before, after, plan.completion)));
 
   const heads = [...pairs.map((pair) => pair.head), ...strays];
-  await checkSyntax(heads, (path) => changed.has(path));
+  await checkSyntax(heads, (path) => suspects.has(path));
   // The base's version of a file matters only if the head's is broken: was it so before?
   const broken = new Set(heads.flatMap(({ trail }) => trail.problems.map(({ at }) => at.source.path)));
   const olds = strays

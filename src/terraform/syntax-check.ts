@@ -2,11 +2,14 @@
 import { cached } from "../common/collections.js";
 import { nameOf } from "../common/paths.js";
 import { code } from "../common/wording.js";
-import { abridged } from "../hcl/abridge.js";
+import { abridged, swapsPlainValues } from "../hcl/abridge.js";
 import { judgeSyntax, type Verdict } from "../hcl/hcl2json.js";
 import type { Fault } from "../hcl/syntax.js";
+import type { Tree } from "../tree/tree.js";
 import type { Configuration } from "./configuration.js";
 import type { ConfigFile } from "./config-file.js";
+import type { Files } from "./files.js";
+import { emptyTrail } from "./problem.js";
 import { UNRESOLVED } from "./requirement.js";
 
 /** Adds each configuration's syntax errors to its trail. `isSuspect` names the files to judge even if they read well. */
@@ -39,6 +42,13 @@ export async function checkSyntax(
       }
     }
   }
+}
+
+/** Whether a changed file is valid if its former text was, and nothing in it gives cause for doubt. */
+export function hasSameSyntax(path: string, base: Tree, head: Files): boolean {
+  const before = /\.(tf|tofu)$/.test(path) ? base.text(path) : undefined;
+  const file = before === undefined ? undefined : head.open(path, emptyTrail());
+  return file !== undefined && swapsPlainValues(before ?? "", file.source, () => file.body);
 }
 
 /** Our parser takes the values of Terraform 0.11 too, so a file with a sign of that is judged whole. */
