@@ -51,9 +51,10 @@ export function analyse(diff: RootDiff, subjects: ProviderSubject[], span: Span,
         .some((instance) => instance.exists !== "no");
     if (block.type === "resource") {
       const isUnseen = isAhead(span.from) && !olds.length;
-      if ((isUnseen || known.some(({ planned }) => !planned)) && exists()) analysis.withoutDefaults.add(type);
+      const isUnplanned = isUnseen || known.some(({ planned }) => !planned);
+      if (isUnplanned && !analysis.withoutDefaults.has(type) && exists()) analysis.withoutDefaults.add(type);
       const rises = olds.every((old) => news.every((next) => (next.schemaVersion ?? 0) > (old.schemaVersion ?? 0)));
-      if (rises && olds.length && news.length && exists()) analysis.oneWay.add(type);
+      if (rises && olds.length && news.length && !analysis.oneWay.has(type) && exists()) analysis.oneWay.add(type);
     }
     // Most types are the same in both releases, and no value has to be worked out for those.
     if (!scales.mayDiffer(key)) continue;
@@ -70,6 +71,8 @@ function judge({ base, head }: RootDiff, { use, block }: ProviderSubject, key: T
     if (!known || (known.doubt && !remark.doubt)) found.set(keyOf(remark), remark);
   };
   const always = scales.weigh(key, use.module, block, NO_SCOPE);
+  // Working out which instances there are can cost far more than all the rest.
+  if (!scales.mayDifferInFields(key)) return always;
   const instances = instancesOf(head)
     .ofBlock(use, block)
     .filter(({ exists }) => exists !== "no");

@@ -33,11 +33,11 @@ export function compareTypes(
   // What the old version objects to as well is not the upgrade's doing, and may be our own misreading.
   const isExplained = ({ effect }: Remark): boolean => isOutdated && effect.kind.endsWith("removed");
   const old = new Set(
-    remarksOn(subject, before, before)
+    remarksOn(subject, before, before, after)
       .filter((remark) => !isExplained(remark))
       .map(keyOf),
   );
-  const added = remarksOn(subject, after, before).filter((remark) => !old.has(keyOf(remark)));
+  const added = remarksOn(subject, after, before, before).filter((remark) => !old.has(keyOf(remark)));
   const hasDefaults = block.type === "resource" && scope !== NO_SCOPE;
   return hasDefaults ? [...added, ...changedDefaults(block, scope, before.fields, after.fields)] : added;
 }
@@ -50,11 +50,12 @@ function remarksOn(
   { block, scope, module, isLenient }: Subject,
   { fields, deprecated }: TypeFacts,
   before: TypeFacts,
+  counterpart?: TypeFacts,
 ): Remark[] {
   const uses = block.type === "provider" || scope !== NO_SCOPE ? [] : mentionsOf(module, addressOf(block));
   return [
     ...(deprecated ? [{ effect: { kind: "deprecated" as const }, at: block, path: [] }] : []),
-    ...validate(block, scope, { fields, earlier: before.fields, isLenient }),
+    ...validate(block, scope, { fields, earlier: before.fields, counterpart: counterpart?.fields, isLenient }),
     ...uses.flatMap((use) => validateMention(use, fields, isLenient)),
   ];
 }

@@ -1,4 +1,5 @@
 // What one provider version would say of a block: the part of `terraform validate` that its schema decides.
+import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../common/collections.js";
 import { NO_SCOPE, type Scope } from "../hcl/evaluator/evaluate.js";
 import { isInside } from "../hcl/source.js";
@@ -12,6 +13,8 @@ export interface Schemas {
   fields: Fields;
   /** The same block's fields before the upgrade, which say what a value that cannot be worked out must be. */
   earlier: Fields | undefined;
+  /** The fields that these are compared with. What is the same there needs no look, and so no value. */
+  counterpart?: Fields;
   /** Terraform 0.11 takes blocks and arguments for one another, and converts values freely. */
   isLenient: boolean;
 }
@@ -24,9 +27,13 @@ export function* validate(
   path: string[] = [],
   isProvider = block.type === "provider",
 ): Generator<Remark, void, void> {
-  const { fields, earlier, isLenient } = schemas;
+  const { fields, earlier, counterpart, isLenient } = schemas;
   const written = writtenIn(block, scope, fields, !path.length);
-  for (const attribute of written.attributes)
+  const differs = (name: string): boolean => {
+    const field = fieldNamed(fields, name);
+    return !field || !isDeepStrictEqual(field, fieldNamed(counterpart, name));
+  };
+  for (const attribute of written.attributes.filter(({ name }) => differs(name)))
     yield* validateArgument(attribute, scope, schemas, [...path, attribute.name]);
 
   for (const [name, group] of groupBy(written.nested, (nested) => nested.name)) {
@@ -41,7 +48,15 @@ export function* validate(
       else if (!field.syntax) yield* isLenient ? [] : [{ effect: { kind: "now-argument" as const }, at, path: inner }];
       else {
         if (field.deprecated) yield { effect: { kind: "deprecated" }, at, path: inner };
-        const nested = { fields: field.fields ?? {}, earlier: fieldNamed(earlier, name)?.fields, isLenient };
+        const [former, other] = [earlier, counterpart].map((each) => fieldNamed(each, name));
+        // Where one side does not take it as a block, nothing inside it is looked at there.
+        const isAlike = other?.syntax && !other.readOnly;
+        const nested = {
+          fields: field.fields ?? {},
+          earlier: former?.fields,
+          counterpart: isAlike ? other.fields : undefined,
+          isLenient,
+        };
         if (scope === NO_SCOPE || exists === "yes")
           yield* validate(body, scope === NO_SCOPE ? scope : inside, nested, inner, isProvider);
         else if (exists === "unknown") {
@@ -53,7 +68,8 @@ export function* validate(
   }
 
   for (const [name, field] of Object.entries(fields)) {
-    const { isSet, value } = field.required ? presenceOf(written, name) : { isSet: "yes", value: undefined };
+    const { isSet, value } =
+      field.required && differs(name) ? presenceOf(written, name) : { isSet: "yes", value: undefined };
     if (isSet !== "no") continue;
     const isBlock = field.syntax === "block";
     // A provider reports an argument as required unless its environment variable is set.

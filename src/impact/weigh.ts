@@ -2,7 +2,7 @@
 import { cached, perObject } from "../common/collections.js";
 import type { Scope } from "../hcl/evaluator/evaluate.js";
 import type { Block } from "../hcl/syntax.js";
-import type { ProviderFacts, TypeKey } from "../providers/facts/types.js";
+import type { ProviderFacts, TypeFacts, TypeKey } from "../providers/facts/types.js";
 import type { Module } from "../terraform/module.js";
 import { compareVersions, type Version } from "../terraform/version.js";
 import { compareTypes, keyOf, type Subject } from "./compare.js";
@@ -26,10 +26,17 @@ export class Scales {
   }
 
   mayDiffer(key: TypeKey): boolean {
+    return this.isOutdated || new Set(this.typesAt(key)).size > 1;
+  }
+
+  /** Where only the type as a whole changes, as when it is deprecated, no value matters. */
+  mayDifferInFields(key: TypeKey): boolean {
+    return this.isOutdated || new Set(this.typesAt(key).flatMap((type) => (type ? [type.fields] : []))).size > 1;
+  }
+
+  private typesAt(key: TypeKey): (TypeFacts | null)[] {
     const { from, to } = this.span;
-    return (
-      this.isOutdated || new Set([...from.near, ...to.near].map(({ text }) => this.facts.typeAt(key, text))).size > 1
-    );
+    return [...from.near, ...to.near].map(({ text }) => this.facts.typeAt(key, text));
   }
 
   weigh(key: TypeKey, module: Module, block: Block, scope: Scope): Weighed[] {
