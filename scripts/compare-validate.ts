@@ -122,7 +122,7 @@ async function compare(upgrade: ComparedUpgrade): Promise<number[][]> {
   // A finding on a block stands for the errors inside it. For a read-only block, Terraform names only its resource.
   const explains = (own: string, key: string): boolean =>
     covers(own, key) ||
-    (covers(key, own) && [schema[key], ours.get(own)].every((text) => /read-only/.test(text ?? "")));
+    (covers(key, own) && [schema[key], ours.get(own)].every((text) => /read-only|unconfigurable/.test(text ?? "")));
   const isFound = (key: string): boolean => [...ours.keys()].some((own) => explains(own, key));
   const raised = Object.keys({ ...due, ...other, ...hidden });
   const missed = Object.keys(due).filter((key) => !isFound(key));
