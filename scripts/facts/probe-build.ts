@@ -5,7 +5,7 @@ import { inert, shorten } from "../../src/common/wording.js";
 import type { Shard } from "../../src/providers/facts/bundled.js";
 import type { TypeKey } from "../../src/providers/facts/types.js";
 import type { EarlierDefaults } from "../../src/providers/probe/earlier-defaults.js";
-import { probeProvider } from "../../src/providers/probe/probe.js";
+import { probeProvider } from "./probe-provider.js";
 import { packTypes, unpackTypes } from "./store.js";
 
 export interface ProbeJob {

@@ -9,7 +9,7 @@ import {
 } from "../changes/providers.js";
 import { groupBy, unique } from "../common/collections.js";
 import type { Gap } from "../common/result.js";
-import { questionsFor, refusals } from "../impact/given.js";
+import { questionsFor, refusals, type ValidationQuestion } from "../impact/given.js";
 import { type ProviderSubject, subjectsOf } from "../impact/subjects.js";
 import type { ImpactReport } from "../impact/types.js";
 import { judgeUpgrade } from "../impact/upgrade.js";
@@ -108,7 +108,7 @@ async function probe(group: Upgrade[], bundle: ProviderFacts | undefined, run: R
     version: states.map(releaseOf)[0]?.text ?? "",
     hashes: unique(states.flatMap(({ entry }) => (entry?.address === address ? entry.hashes : []))),
   });
-  const questions = group.map(({ diff, subjects }) => questionsFor(diff, subjects));
+  let questions: ValidationQuestion[][] = [];
   const { probeLive } = await import("../providers/probe/live.js");
   const request = {
     ...{
@@ -118,7 +118,7 @@ async function probe(group: Upgrade[], bundle: ProviderFacts | undefined, run: R
       to: release(group.map(({ after }) => after)),
     },
     types: unique(["provider" as const, ...group.flatMap(({ subjects }) => subjects.flatMap(({ key }) => key ?? []))]),
-    blocks: questions.flat().map(({ key, after }) => ({ key, after })),
+    blocks: () => (questions = group.map(({ diff, subjects }) => questionsFor(diff, subjects))).flat(),
   };
   const result = await probeLive(request, run);
   if ("gap" in result) return result.gap;

@@ -41,6 +41,13 @@ describe("values", () => {
   test.for(Object.entries(HOSTILE))("%s is capped", ([, [text, locals]]) => {
     expect(unknownIn(valueIn(text, locals))?.capped).toBe(true);
   });
+
+  test("a value that is too large is no cap where its use would be unknown anyway", () => {
+    const [[text, locals]] = Object.values(HOSTILE);
+    const value = valueIn(`yamlencode(${text})`, locals);
+    expect([value.is, value.capped]).toEqual(["unknown", undefined]);
+    expect(shown(valueIn('try(yamlencode({}.a), "b")'))).toBe('"b"');
+  });
 });
 
 test.for([

@@ -136,7 +136,7 @@ test("real builds: only what the new one alone rejects", async (context) => {
     { key: "data.tls_certificate", after: body({ url: "ftp://example.com" }) },
     { key: "provider", after: body({}, { proxy: [body({ url: "ftp://example.com" })] }) },
   ];
-  const request = { address: "registry.terraform.io/acme/tls", from, to, types: [], blocks };
+  const request = { address: "registry.terraform.io/acme/tls", from, to, types: [], blocks: () => blocks };
   const { rejections } = await withRun({}, (run) => probeLive(request, run), registry.env);
   expect(rejections.map((found) => found.map(({ paths }) => paths[0]))).toEqual([
     ["algorithm"],

@@ -18,9 +18,13 @@ async function twoReleases() {
   return { registry, older, started: () => [...older.started(), ...newer.started()] };
 }
 
-function run(registry: Registry, { env = {}, ...options } = {}, { hashes = registry.hashes, ...request } = {}) {
+function run(
+  registry: Registry,
+  { env = {}, ...options } = {},
+  { hashes = registry.hashes, blocks = [], ...request } = {},
+) {
   const [from, to = from] = Object.keys(registry.zips).map((version) => ({ version, hashes: hashes(version) }));
-  const whole = { address, from, to, types: [PLAIN], ...request };
+  const whole = { address, from, to, types: [PLAIN], blocks: () => blocks, ...request };
   return withRun(options, (run) => probeLive(whole, run), { ...registry.env, ...env });
 }
 

@@ -8,7 +8,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/common/package.js";
 import type { TypeKey } from "../../src/providers/facts/types.js";
 import { startDeadEnd } from "../../src/providers/probe/dead-end.js";
-import { type ProbeOptions, probeProvider } from "../../src/providers/probe/probe.js";
+import { type ProbeOptions, probeProvider } from "../../scripts/facts/probe-provider.js";
 import { scratchDirectory } from "../support/server.js";
 import { expectAllEnded, hangingBinary, script, scriptedProvider, TSX } from "./binaries.js";
 

@@ -1,7 +1,7 @@
 import { expect, test, type TestContext } from "vitest";
 import { bundledFacts } from "../../src/providers/facts/bundled.js";
 import type { TypeFacts, TypeKey } from "../../src/providers/facts/types.js";
-import { probeProvider } from "../../src/providers/probe/probe.js";
+import { probeProvider } from "../../scripts/facts/probe-provider.js";
 import { realBuild } from "./binaries.js";
 
 async function probe(

@@ -34,6 +34,7 @@ export { NO_SCOPE, type Scope, withNames };
 
 /** Where a whole file's template is kept among its expressions, which go by their offset. */
 const WHOLE_FILE = -1;
+const NEVER_WORKED_OUT = /^(yamlencode$|base64gzip$|provider::)/;
 
 export function evaluate(expression: Expression, source: Source, scope: Scope = NO_SCOPE): Value {
   const at = { source, start: expression.start };
@@ -161,6 +162,8 @@ class Evaluator implements Evaluation {
     const name = written.replace(/^core::/, "");
     if (name === "try" && !expandsLast) return tryEach(this, expressions, at);
     if (name === "can" && !expandsLast) return can(this, expressions, at);
+    // Only a guard, such as `try`, asks whether such a call fails. Its arguments are often the largest values of a root.
+    if (!this.isGuarded && NEVER_WORKED_OUT.test(name)) return unknown(at);
     let args = this.values(expressions);
     const error = args.find(fails);
     if (error) return blockedBy(error, ANY);

@@ -22,7 +22,6 @@ import type { GivenBlock, ProviderFacts, NewRejection, TypeKey } from "../facts/
 import { newRejections } from "./complaints.js";
 import { FactsCache } from "./facts-cache.js";
 import { type AskedBlock, askedBlock, Inquiry } from "./inquiry.js";
-import { openSession } from "./session.js";
 
 /** Starting the AWS provider takes up to 35 s of processor time. */
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -43,7 +42,8 @@ export interface LiveRequest {
   to: LiveRelease;
   /** The facts answer for these types, and for all at a version that `bundle` holds. */
   types: TypeKey[];
-  blocks?: GivenBlock[];
+  /** Called once at most, and not at all where nothing can answer: working out the values takes time. */
+  blocks?: () => GivenBlock[];
   /** A version that it holds is only validated. Its defaults are the former ones of those that it does not hold. */
   bundle?: ProviderFacts;
 }
@@ -82,7 +82,7 @@ function gapOf(error: unknown, subject: string): Gap {
 class LiveProbe {
   private readonly cache: FactsCache;
   private readonly types: TypeKey[];
-  private readonly blocks: BySide<AskedBlock>[];
+  private asked?: BySide<AskedBlock>[];
   /** The one in hand. */
   private side: Side = "from";
 
@@ -92,10 +92,13 @@ class LiveProbe {
   ) {
     this.cache = new FactsCache(run.cache);
     this.types = unique(request.types);
-    this.blocks = (request.blocks ?? []).map(({ key, before, after }) => {
+  }
+
+  private get blocks(): BySide<AskedBlock>[] {
+    return (this.asked ??= (this.request.blocks?.() ?? []).map(({ key, before, after }) => {
       const to = askedBlock(key, after);
       return { from: before ? askedBlock(key, before) : to, to };
-    });
+    }));
   }
 
   get subject(): string {
@@ -120,6 +123,7 @@ class LiveProbe {
 
   async fromBinaries(): Promise<LiveResult> {
     if (this.run.options.offline) throw new RequestFailure("offline", "This run is offline.", "Run it online.");
+    const { openSession } = await import("./session.js");
     const timeoutMs = probeTimeoutMs(this.run.env);
     const limits = { startMs: timeoutMs, planMs: timeoutMs, memoryMiB: PROVIDER_HEAP_MIB, deadline: this.run.deadline };
     const { type } = providerName(this.request.address);

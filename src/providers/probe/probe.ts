@@ -9,7 +9,7 @@ import { type SampleLayout, layOut, optionalBlocks } from "./layout.js";
 import { PrintedLists } from "./printed-lists.js";
 import { learnRejectedDefaults } from "./rejected-defaults.js";
 import { fieldsOf, type Node, readBlock } from "./schema.js";
-import { type Limits, openSession, type Refusal, type Session } from "./session.js";
+import type { Refusal, Session } from "./session.js";
 
 /** A restart takes seconds, so a type that keeps crashing the provider is given up. */
 const MAX_CRASHES_PER_TYPE = 12;
@@ -24,22 +24,6 @@ export interface TypeQuestions {
   lists?: string[][];
   /** Told of each finished type, with the provider's last objection if it answered no plan for a resource. */
   onType?: (key: TypeKey, refusal: string | undefined, timedOut: boolean) => void;
-}
-
-export interface ProbeOptions extends TypeQuestions {
-  /** The last part of the provider's address, which selects its dummy configuration. */
-  providerType: string;
-  limits: Limits;
-}
-
-/** It throws if the binary does not start or gives no schema. */
-export async function probeProvider(binary: string, options: ProbeOptions): Promise<Map<TypeKey, TypeFacts>> {
-  const session = await openSession(binary, options.providerType, options.limits);
-  try {
-    return await probeTypes(session, options);
-  } finally {
-    await session.close();
-  }
 }
 
 /** Types that the provider lacks are left out. */
