@@ -136,16 +136,23 @@ async function compare(
     if (ours.has(error)) count("call errors found");
     else count("call errors missed", `${name}: ${error}`);
   }
-  for (const [error, { message }] of ours) {
-    if (!after.callErrors.includes(error)) {
-      const isForPlan =
-        /another type|rejects the value|does not take null|precondition/.test(message) && isComputed(example, error);
-      count(isForPlan ? "ours, of a value that validate does not know" : "ours alone", `${name}: ${message}`);
-    } else if (before.callErrors.includes(error)) count("ours, and rejected by both releases", `${name}: ${error}`);
+  for (const [error, finding] of ours) {
+    if (!after.callErrors.includes(error)) count(whyOnlyOurs(finding, example), `${name}: ${finding.message}`);
+    else if (before.callErrors.includes(error)) count("ours, and rejected by both releases", `${name}: ${error}`);
   }
   for (const other of after.others.filter((each) => !before.others.includes(each)))
     count("other new errors", `${name}: ${other}`);
   return true;
+}
+
+function whyOnlyOurs(finding: ReportFinding, example: Example): string {
+  const { message } = finding;
+  if (message.includes("An override file")) return "ours, a warning of an input that Terraform ignores";
+  if (message.includes("fails a precondition")) return "ours, of a precondition that only plan checks";
+  const isOfValue = /another type|rejects the value|does not take null/.test(message);
+  return isOfValue && isComputed(example, callErrorOf(finding))
+    ? "ours, of a value that validate does not know"
+    : "ours alone";
 }
 
 function callErrorOf({ address = "", argument, message }: ReportFinding): string {

@@ -25,6 +25,8 @@ export interface Block extends Position, Body {
   bodyStart: number;
   /** Just past the closing brace. */
   end: number;
+  /** An override file is merged into it. Both engines then pass over whatever they do not know at its top level. */
+  isOverridden?: true;
 }
 
 /** Why a file could not be read to its end. */

@@ -26,6 +26,8 @@ export interface Analysis {
   oneWay: Set<string>;
 }
 
+const NOT_IN_SCHEMA = ["removed", "now-block", "now-argument"];
+
 export function analyse(diff: RootDiff, subjects: ProviderSubject[], span: Span, facts: ProviderFacts): Analysis {
   const analysis: Analysis = {
     impacts: [],
@@ -58,8 +60,10 @@ export function analyse(diff: RootDiff, subjects: ProviderSubject[], span: Span,
     }
     // Most types are the same in both releases, and no value has to be worked out for those.
     if (!scales.mayDiffer(key)) continue;
-    for (const remark of judge(diff, subject, key, scales))
-      analysis.impacts.push({ ...remark, use, localAddress, address: use.prefix + localAddress });
+    for (const remark of judge(diff, subject, key, scales)) {
+      const isIgnored = block.isOverridden && remark.path.length === 1 && NOT_IN_SCHEMA.includes(remark.effect.kind);
+      analysis.impacts.push({ ...remark, use, localAddress, address: use.prefix + localAddress, isIgnored });
+    }
   }
   return analysis;
 }

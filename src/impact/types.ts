@@ -55,6 +55,8 @@ export interface Impact extends Remark {
   between?: [string, string];
   /** Set where the version that accepts the line is earlier than the one that the upgrade starts from. */
   worksOn?: string;
+  /** The engine drops the line without an error, because of an override file. */
+  isIgnored?: boolean;
 }
 
 export interface ImpactReport {

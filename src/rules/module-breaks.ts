@@ -2,6 +2,7 @@ import { code, shorten } from "../common/wording.js";
 import { describePosition } from "../hcl/source.js";
 import type { CallFault } from "../impact/modules/types.js";
 import type { ChangeRule } from "./rule.js";
+import { IGNORED_BY_OVERRIDE } from "./support/impacts.js";
 import { movedModules, versionOf } from "./support/modules.js";
 
 export const moduleBreaks: ChangeRule = (diff, context) =>
@@ -9,17 +10,19 @@ export const moduleBreaks: ChangeRule = (diff, context) =>
     report.faults.map((fault) => {
       const [what, remedy] = describe(fault, versionOf(before));
       const isHarmless = fault.kind === "ignored-input";
+      const isLost = fault.kind === "input" && fault.isOverridden;
       return {
         at: fault.at,
         subject: `${call.address} ${fault.kind} ${fault.name}`,
         address: call.address,
         argument: fault.name,
         call,
-        severity: isHarmless ? "notice" : undefined,
-        title: isHarmless
-          ? `${target} ignores the input ${code(fault.name)}`
-          : `${target} rejects ${code(call.address)}`,
-        problem: `${target} ${what}${fault.inside ? ` (${code(describePosition(fault.inside))})` : ""}.`,
+        severity: isHarmless ? "notice" : isLost ? "warning" : undefined,
+        title:
+          isHarmless || isLost
+            ? `${target} ignores the input ${code(fault.name)}`
+            : `${target} rejects ${code(call.address)}`,
+        problem: `${target} ${what}${fault.inside ? ` (${code(describePosition(fault.inside))})` : ""}${isLost ? `. ${IGNORED_BY_OVERRIDE}` : ""}.`,
         remedy,
       };
     }),

@@ -4,19 +4,20 @@ import { inputBehind, otherVersion } from "./support/remote.js";
 import { code, count, listOf, shorten } from "../common/wording.js";
 import type { Objection } from "../impact/types.js";
 import type { ChangeRule, Context } from "./rule.js";
-import { type Impacted, impactsOf } from "./support/impacts.js";
+import { IGNORED_BY_OVERRIDE, type Impacted, impactsOf } from "./support/impacts.js";
 
 export const upgradeBreaks: ChangeRule = function* (diff, context) {
   for (const impact of impactsOf(diff, context)) {
-    const { effect, address, target, from, caveat, doubt, between, hit } = impact;
+    const { effect, address, target, from, caveat, doubt, between, isIgnored, hit } = impact;
     if (effect.kind === "default" || effect.kind === "deprecated") continue;
     const [what, remedy] = describe(effect, impact);
     yield {
       ...hit,
       // Each line that refers to a lost attribute needs its own edit, apart from the line that sets it.
       subject: effect.kind.startsWith("reference") ? `${hit.subject} reference` : hit.subject,
-      title: `${code(address)} ${(between ?? doubt) ? "may break" : "breaks"} on ${target}`,
-      problem: `${code(address)} works on ${from}, but in ${target} ${what}.${caveat}`,
+      severity: hit.severity ?? (isIgnored ? "warning" : undefined),
+      title: `${code(address)} ${(between ?? doubt ?? isIgnored) ? "may break" : "breaks"} on ${target}`,
+      problem: `${code(address)} works on ${from}, but in ${target} ${what}.${isIgnored ? ` ${IGNORED_BY_OVERRIDE}.` : ""}${caveat}`,
       remedy: isRemote(impact.at) ? remoteRemedy(effect, impact, context) : remedy,
     };
   }

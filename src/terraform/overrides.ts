@@ -37,6 +37,7 @@ function merge(original: Block, override: Block): Block {
   const lifecycle = original.blocks.find(({ type }) => type === "lifecycle");
   return {
     ...original,
+    isOverridden: true,
     attributes: [...original.attributes.filter(({ name }) => !replaced.has(name)), ...override.attributes],
     blocks: [
       ...original.blocks.filter((block) => !replaced.has(nestedName(block))),

@@ -44,8 +44,10 @@ function* inputFaults(before: CallSide | undefined, after: CallSide): Generator<
   const passed = block
     ? (hasOpaqueInputs(block) ? [] : inputsOf(block)).map(({ name }) => name)
     : [...(olds?.keys() ?? [])].filter((name) => root.unit?.inputAt(name));
-  for (const name of passed.filter((each) => !news.has(each)))
-    yield { kind: block ? "input" : "ignored-input", at: placeOf(name), name, successor: successorAmong(name, added) };
+  for (const name of passed.filter((each) => !news.has(each))) {
+    const about = { at: placeOf(name), name, successor: successorAmong(name, added) };
+    yield { ...about, kind: block ? "input" : "ignored-input", isOverridden: block?.isOverridden };
+  }
 
   for (const [name, declaration] of news) {
     const old = olds?.get(name);

@@ -13,7 +13,7 @@ export interface CallSide {
 /** A way in which the new version rejects the call. `name` is the input, output, directory, resource or alias. */
 export type CallFault = { at: Position; name: string; inside?: Position } & (
   | { kind: "directory" | "output" | "alias" }
-  | { kind: "input" | "ignored-input"; successor?: string }
+  | { kind: "input" | "ignored-input"; successor?: string; isOverridden?: true }
   | { kind: "required"; isNull?: boolean }
   | { kind: "type" | "validation" | "precondition"; reason: string }
   | { kind: "core"; needs: string; allowed: string }

@@ -14,6 +14,8 @@ import { attributeOf, type Block } from "../../hcl/syntax.js";
 import { typeOf } from "../../terraform/provider-address.js";
 import type { Context, Hit } from "../rule.js";
 
+export const IGNORED_BY_OVERRIDE = "An override file changes this block, so the setting is lost without an error";
+
 export interface Impacted extends Impact {
   change: ProviderChange;
   /** "azurerm 2.88.0". */
