@@ -55,8 +55,8 @@ for (const [shape, generate] of positionals.length ? [] : Object.entries(SHAPES)
   for (const size of SIZES) {
     const directory = mkdtempSync(path.join(tmpdir(), "tflockguard-bench-"));
     try {
-      generate(directory, size);
-      smaller = measure(`${shape}: ${size}`, directory, [], hasTflint && shape === "roots" && size <= 100, smaller);
+      const own = generate(directory, size) ?? [];
+      smaller = measure(`${shape}: ${size}`, directory, own, hasTflint && shape === "roots" && size <= 100, smaller);
     } finally {
       rmSync(directory, { recursive: true, force: true });
     }

@@ -3,7 +3,7 @@ import { Ajv } from "ajv";
 import fc from "fast-check";
 import { minimatch } from "minimatch";
 import { describe, expect, test } from "vitest";
-import { globMatcher } from "../src/common/globs.js";
+import { globIndex, globMatcher } from "../src/common/globs.js";
 import { parsePolicy } from "../src/policy/parse.js";
 import { policyJsonSchema, policySchema } from "../src/policy/schema.js";
 import { audit, scratch } from "./support/scratch.js";
@@ -106,6 +106,7 @@ test("passing over a glob for its words never loses a match", () => {
     "a",
     "b",
     "/a",
+    ".a",
     "*",
     "?",
     "{a,b}",
@@ -119,10 +120,13 @@ test("passing over a glob for its words never loses a match", () => {
     "\\a",
     "-",
   );
-  const paths = joined("a", "b", "/a", "/b", "1", "-");
+  const paths = joined("a", "b", "/a", "/b", ".a", "1", "-");
+  const others = Array.from({ length: 30 }, (_, index) => `other/${index}`);
   fc.assert(
     fc.property(globs, paths, (glob, name) => {
-      expect(globMatcher([glob])(name)).toBe(glob === name || minimatch(name, glob, { dot: true, nonegate: true }));
+      const matches = glob === name || minimatch(name, glob, { dot: true, nonegate: true });
+      expect([globMatcher([glob])(name), globMatcher([...others, glob])(name)]).toEqual([matches, matches]);
+      if (matches) expect(globIndex([glob])([name])).toEqual([0]);
     }),
     { seed: 1, numRuns: 3000 },
   );

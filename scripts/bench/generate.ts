@@ -1,6 +1,8 @@
 // Made-up repositories whose size grows along one dimension.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { CLEAN_ENV } from "../../test/forges/github/mock/origin.js";
 
 const times = (amount: number, make: (index: number) => string): string =>
   Array.from({ length: amount }, (_, index) => make(index)).join("\n");
@@ -48,7 +50,8 @@ function writeRoot(top: string, name: string, main: string): void {
   });
 }
 
-export const SHAPES = {
+/** Each writes a repository, and gives the flags that it needs. */
+export const SHAPES: Record<string, (top: string, size: number) => string[] | void> = {
   roots(top: string, size: number): void {
     for (let index = 0; index < size; index++) writeRoot(top, `r${index}`, resources(10));
   },
@@ -66,5 +69,31 @@ export const SHAPES = {
   /** Nine resources for each unit of size, which at 10,000 is just under the 10 MB limit. */
   "file size"(top: string, size: number): void {
     writeRoot(top, "r", resources(size * 9));
+  },
+  /** As many findings, each with an ignore of its own in the policy. */
+  ignores(top: string, size: number): void {
+    const calls = Array.from({ length: size }, (_, index) => [`m${index}.tf`, call(`m${index}`, `acme/m${index}/aws`)]);
+    writeRoot(top, "r", "");
+    write(path.join(top, "live", "r"), Object.fromEntries(calls) as Record<string, string>);
+    const ignore = (index: number): string => `- rule: module-unpinned\n  path: "**/m${index}.tf"\n  reason: Old`;
+    write(top, { ".tflockguard.yml": `ignore:\n${times(size, ignore)}\n` });
+  },
+  /** A provider upgrade whose plan replaces every resource, with 2 kB of values for each. */
+  plan(top: string, size: number): string[] {
+    writeRoot(top, "r", resources(size));
+    const git = (...args: string[]): unknown => execFileSync("git", args, { cwd: top, env: CLEAN_ENV, stdio: "pipe" });
+    git("init");
+    write(path.join(top, "live", "r"), { ".terraform.lock.hcl": LOCK.replace("5.100.0", "5.99.0") });
+    git("add", "--all");
+    git("commit", "--message=base");
+    const values = { policy: "x".repeat(1000) };
+    const changes = Array.from({ length: size }, (_, index) => ({
+      ...{ address: `aws_sqs_queue.q${index}`, mode: "managed", type: "aws_sqs_queue", name: `q${index}` },
+      provider_name: "registry.terraform.io/hashicorp/aws",
+      change: { actions: ["delete", "create"], before: values, after: values, replace_paths: [["name"]] },
+    }));
+    const plan = { format_version: "1.2", planned_values: {}, resource_changes: changes };
+    write(path.join(top, "live", "r"), { ".terraform.lock.hcl": LOCK, "plan.json": JSON.stringify(plan) });
+    return ["--base=HEAD", "--plan=live/r=live/r/plan.json"];
   },
 };

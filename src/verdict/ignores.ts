@@ -1,6 +1,6 @@
 // Marks what the policy file or a comment says to ignore. Marked findings stay in the report.
 import { catalog } from "../rules/catalog.js";
-import { globMatcher } from "../common/globs.js";
+import { globIndex, globMatcher } from "../common/globs.js";
 import { code } from "../common/wording.js";
 import { namesOf } from "../terraform/provider-address.js";
 import { ignoresCovering } from "../policy/inline-ignores.js";
@@ -10,9 +10,11 @@ import type { IgnoreEntry } from "../policy/policy.js";
 export function applyIgnores(observations: Observation[], entries: IgnoreEntry[], now: Date): void {
   const today = now.toISOString().slice(0, 10);
   const tests = entries.map((entry) => ({ entry, covers: coverageOf(entry) }));
+  const near = globIndex(entries.map(({ path = "**" }) => path));
   for (const observation of observations) {
-    const { rule, hit } = observation;
-    const listed = tests.filter(({ covers }) => covers(observation)).map(({ entry }) => entry);
+    const { rule, hit, root } = observation;
+    const candidates = tests.length ? near([hit.at.source.path, root?.path ?? ""]) : [];
+    const listed = candidates.flatMap((place) => (tests[place]?.covers(observation) ? tests[place].entry : []));
     // Nothing in an unreadable root was checked, so a comment of the change itself cannot wave it through.
     const places = catalog[rule].isUnreadable ? [] : [hit.at, ...(hit.alsoAt ?? [])];
     const inline = places.flatMap(ignoresCovering).filter(({ rules }) => rules.includes(rule));
