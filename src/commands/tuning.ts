@@ -5,7 +5,7 @@ const FLAGS =
 
 /** V8 complains of a flag that it does not know, so only the versions that were measured get any. */
 const FLAGS_BY_NODE: Record<number, string | undefined> = {
-  20: `${FLAGS} --interrupt-budget=500000`,
+  20: `${FLAGS} --interrupt-budget=1500000`,
   24: FLAGS,
 };
 

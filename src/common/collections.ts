@@ -45,7 +45,8 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
 /** `flatMap` for the few loops that run for every file or block. The built-in one is several times slower. */
 export function concatMap<T, U>(items: readonly T[], pieces: (item: T) => readonly U[]): U[] {
   const all: U[] = [];
-  for (const item of items) for (const piece of pieces(item)) all.push(piece);
+  const add = (piece: U): number => all.push(piece);
+  items.forEach((item) => pieces(item).forEach(add));
   return all;
 }
 

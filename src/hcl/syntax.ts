@@ -48,7 +48,10 @@ export interface ParsedFile extends Body {
 }
 
 export function attributeOf(body: Body, name: string): Attribute | undefined {
-  return body.attributes.find((attribute) => attribute.name === name);
+  const { attributes } = body;
+  for (let index = 0; index < attributes.length; index++)
+    if (attributes[index]?.name === name) return attributes[index];
+  return undefined;
 }
 
 export function blocksOf(body: Body, type: string): Block[] {

@@ -42,8 +42,13 @@ export interface Configuration extends Site {
 export function topUse(site: Site, loader: Loader, module = site.module): ModuleUse {
   const remote = site.unit?.remote;
   return {
-    ...{ module, prefix: "", children: new Map(), forTests: false, isFirst: true },
-    ...{ remote, loader: placeOf(remote)[0] ?? loader },
+    module,
+    prefix: "",
+    children: new Map(),
+    forTests: false,
+    isFirst: true,
+    remote,
+    loader: placeOf(remote)[0] ?? loader,
     evaluation: { given: rootValues(site, loader), opened: [], isCapped: false, steps: MAX_STEPS_PER_ROOT },
   };
 }

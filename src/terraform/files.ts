@@ -64,7 +64,7 @@ export class Files {
   /** The names in a directory that pass a test. */
   names(directory: string, isWanted: (name: string) => boolean): string[] {
     const names: string[] = [];
-    for (const name of this.tree.list(directory).keys()) if (isWanted(name)) names.push(name);
+    this.tree.list(directory).forEach((_, name) => isWanted(name) && names.push(name));
     return names;
   }
 
@@ -110,10 +110,10 @@ export class Files {
   mayCallLocally(entry: Entry): boolean {
     const { originals, mayCallLocally } = entry.id ? this.shared : this.own;
     const key = entry.id ?? entry.path;
-    return cached(mayCallLocally, key, () => {
-      const file = originals.get(key);
-      return file ? file.outline.some(isMaybeLocalCall) : MAYBE_LOCAL_SOURCE.test(this.tree.read(entry) ?? "");
-    });
+    return (
+      originals.get(key)?.outline.some(isMaybeLocalCall) ??
+      cached(mayCallLocally, key, () => MAYBE_LOCAL_SOURCE.test(this.tree.read(entry) ?? ""))
+    );
   }
 
   mayOpenFiles(entry: Entry): boolean {
@@ -129,8 +129,10 @@ export class Files {
     const { originals } = id ? this.shared : this.own;
     // The name decides only whether and how the content is read as JSON.
     const key = (id ?? path) + (name.endsWith(".json") ? `\0${name}` : "");
-    const file = cached(originals, key, () => parse(path, name, this.tree.read(entry))).at(path, name);
-    this.opened.set(entry, file);
+    let original = originals.get(key);
+    if (!original) originals.set(key, (original = parse(path, name, this.tree.read(entry))));
+    const file = original.at(path, name);
+    if (file !== original) this.opened.set(entry, file);
     return file;
   }
 }

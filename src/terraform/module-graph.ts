@@ -62,8 +62,15 @@ export function followModules(root: ModuleUse, testCalls: Block[], mounts: Mount
     else {
       const prefix = `${use.prefix}module.${name ?? "test"}.`;
       const child: ModuleUse = {
-        ...{ module, prefix, caller: { use, call }, children: new Map(), forTests, isFirst },
-        ...{ remote: remote ?? use.remote, loader, evaluation: root.evaluation },
+        module,
+        prefix,
+        caller: { use, call },
+        children: new Map(),
+        forTests,
+        isFirst,
+        remote: remote ?? use.remote,
+        loader,
+        evaluation: root.evaluation,
       };
       if (name !== undefined) use.children.set(name, child);
       enter(child);

@@ -242,7 +242,9 @@ export class Repository {
     // An include of its file by a sample does not make a former unit mere settings.
     const wasUnit = (): boolean => base?.rootAt(path)?.unit !== undefined;
     return loadSite(path, this.units.at(path, mounts, wasUnit), {
-      ...{ loader, hints, engine: this.layout.engine },
+      loader,
+      hints,
+      engine: this.layout.engine,
       formerEngine: () => (hadLock ? base?.siteAt(path).engine : undefined),
     });
   }

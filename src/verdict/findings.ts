@@ -70,7 +70,19 @@ function toFinding(group: [Observation, ...Observation[]], judging: Judging): Fi
   const isSevere = judging.failOn !== "never" && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(judging.failOn);
   const { provider, address, argument, title, problem } = hit;
   return {
-    ...{ rule, severity, status, file, line, roots, provider, address, argument, title, problem, remedy, reason },
+    rule,
+    severity,
+    status,
+    file,
+    line,
+    roots,
+    provider,
+    address,
+    argument,
+    title,
+    problem,
+    remedy,
+    reason,
     blocking: isSevere && (introduced.length > 0 || alwaysCounts),
     sourceLine: shorten(source.lineText(start), 200),
     related: [...byPlace.values()],

@@ -6,7 +6,10 @@ import { formatConstraint } from "../terraform/constraint.js";
 export function summariseRoot({ head }: RootDiff): RootSummary {
   const { path, confidence, engine, lock, providers } = head;
   return {
-    ...{ path, confidence, engine, lockFile: lock?.path ?? null },
+    path,
+    confidence,
+    engine,
+    lockFile: lock?.path ?? null,
     providers: Array.from(providers.values(), ({ address, terms }) => ({
       address,
       constraints: formatConstraint(terms),

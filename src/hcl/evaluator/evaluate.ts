@@ -34,10 +34,14 @@ export { NO_SCOPE, type Scope, withNames };
 
 /** Where a whole file's template is kept among its expressions, which go by their offset. */
 const WHOLE_FILE = -1;
+const SHORT = 200;
 const NEVER_WORKED_OUT = /^(yamlencode$|base64gzip$|provider::)/;
 
 export function evaluate(expression: Expression, source: Source, scope: Scope = NO_SCOPE): Value {
   const at = { source, start: expression.start };
+  // All that an audit asks for is of this kind, and too small for any limit to count.
+  if (expression.kind === "literal" && typeof expression.value === "string" && expression.value.length < SHORT)
+    return known(expression.value, at);
   return limited(at, scope.budget, () => new Evaluator(source, scope).value(expression));
 }
 
