@@ -148,7 +148,7 @@ describe("a provider that fails", () => {
     const provider = hangingBinary();
     const temporary = scratchDirectory();
     const program = `
-      import { probeProvider } from "${pathToFileURL(packageFile("src/providers/probe/probe.ts")).href}";
+      import { probeProvider } from "${pathToFileURL(packageFile("scripts/facts/probe-provider.ts")).href}";
       await probeProvider(process.argv[1], { providerType: "toy", limits: { startMs: 100000, planMs: 100000 } });`;
     const child = spawn(process.execPath, ["--import", TSX, "--input-type=module", "-e", program, provider.binary], {
       env: { TMPDIR: temporary, TSX_DISABLE_CACHE: "1" },
