@@ -28,7 +28,7 @@ import { binary, blockedBy, obstacle, operand, unary } from "./operators.js";
 import { NO_SCOPE, onlyFunctions, type Scope, withNames } from "./scope.js";
 import { MAPPING, typeOf } from "./unify.js";
 
-export { loadLibraries, loadYaml } from "./libraries.js";
+export { loadLibraries } from "./libraries.js";
 export type { StepBudget } from "./limits.js";
 export { NO_SCOPE, type Scope, withNames };
 

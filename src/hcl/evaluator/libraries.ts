@@ -5,7 +5,7 @@ import type * as Yaml from "./yaml-library.js";
 export const libraries: { yaml?: typeof Yaml; regex?: typeof RE2JS } = {};
 
 /** Until this is done, `yamldecode` is unknown. */
-export async function loadYaml(): Promise<void> {
+async function loadYaml(): Promise<void> {
   libraries.yaml ??= await import("./yaml-library.js");
 }
 
