@@ -1,6 +1,7 @@
 export type Severity = "error" | "warning" | "notice";
 export type Status = "new" | "worsened" | "existing" | "ignored" | "accepted";
 export type Risk = "none" | "low" | "medium" | "high";
+export type Coverage = "full" | "partial" | "none";
 export type Engine = "terraform" | "opentofu";
 export type FailOn = "error" | "warning" | "never";
 export interface Location {
@@ -14,6 +15,39 @@ export interface Edit {
     start: number;
     end: number;
     text: string;
+}
+/** What an edit is meant to change in the roots that it is for. Anything else that it changes is a side effect. */
+export type Intent = 
+/** The provider's effective constraint. */
+{
+    kind: "cap";
+    root: string;
+    provider: string;
+}
+/** The provider's constraint and locked version. */
+ | {
+    kind: "version";
+    root: string;
+    provider: string;
+}
+/** Any entry of the root's lock. */
+ | {
+    kind: "lock";
+    root: string;
+}
+/** An argument of the resource at this address. */
+ | {
+    kind: "argument";
+    root: string;
+    address: string;
+    argument: string;
+};
+/** Edits that are made together or not at all. */
+export interface Proposal {
+    edits: Edit[];
+    /** The roots that ask for it. */
+    roots: string[];
+    intends: Intent[];
 }
 export interface Finding extends Location {
     rule: string;
@@ -39,8 +73,12 @@ export interface Finding extends Location {
     fingerprint: string;
     /** Why the status is `ignored` or `accepted`. */
     reason?: string;
-    /** Edits that mend it when applied together; empty where no edit is safe. */
+    /** The edits that might mend it, one proposal for each root. None may be made unless the gate lets it through. */
+    proposals: () => Proposal[];
+    /** Edits that the gate has let through, and that mend it when applied together. Empty until it has been asked. */
     fix: Edit[];
+    /** The arguments of `tflockguard lock` beside its path, where that command mends it. */
+    relock?: string[];
 }
 export type ChangeKind = "major" | "minor" | "patch" | "downgrade" | "added" | "removed" | "locked" | "unlocked" | "source" | "constraint" | "hashes" | "renamed";
 export interface Change {
@@ -53,17 +91,33 @@ export interface Change {
     /** The ranges on each side, for a change that has no exact versions to show. */
     fromConstraint?: string;
     toConstraint?: string;
+    /** For a provider's range without a lock: the newest release that it admits, where the registry was asked. */
+    fromNewest?: string;
+    toNewest?: string;
     fromAddress?: string;
     fromRoot?: string;
+    /** For a module: its address, without the version. */
+    source?: string;
+    /** From `outdated`: the newest release that the constraint allows, and how many releases lie up to `to`. */
+    admitted?: string | null;
+    behind?: number;
+    /** From `outdated`: the fingerprints of the findings that this change would bring. */
+    findings?: string[];
     risk: Exclude<Risk, "none">;
+    /** How much of its effect was examined. */
+    coverage: Coverage;
     /** A few words on the risk, such as "replaces 1 resource". May be empty. */
     why: string;
 }
-export type GapCode = "remote-module" | "unresolved-expression" | "outside-repository" | "no-provider-facts" | "offline" | "request-failed";
+/** Opens an advisory that says something of our search, and nothing of the release. */
+export declare const NO_NOTES = "No release notes were found";
+export type GapCode = "remote-module" | "unresolved-expression" | "outside-repository" | "no-provider-facts" | "offline" | "request-failed" | "unread-change";
 /** Something that could not be checked. */
 export interface Gap {
     code: GapCode;
     message: string;
+    /** The cause and the remedy in a few words, for the row of a change that it leaves unexamined. */
+    inBrief?: string;
     roots?: string[];
 }
 export interface RootSummary {
@@ -71,8 +125,6 @@ export interface RootSummary {
     confidence: "certain" | "likely";
     engine: Engine;
     lockFile: string | null;
-    /** The shell command that writes its lock, run from the top of the repository. */
-    lockCommand: string;
     providers: {
         address: string;
         constraints: string;
@@ -103,10 +155,13 @@ export interface PolicyChange extends Location {
 }
 export interface Review {
     /** An audit judges the whole tree; the others judge a change. */
-    mode: "audit" | "comparison" | "preview";
+    mode: "audit" | "comparison" | "preview" | "outdated";
     verdict: "pass" | "fail";
     risk: Risk;
+    coverage: Coverage;
     roots: RootSummary[];
+    /** In a preview, the roots that are at that version already. */
+    current?: string[];
     changes: Change[];
     /** Worst first. */
     findings: Finding[];

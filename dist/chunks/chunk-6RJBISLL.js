@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+function f(r,...n){let t=Buffer.concat(n),e=t.length,o=e<128?[e]:e<256?[129,e]:[130,e>>8,e&255];return Buffer.concat([Buffer.from([r,...o]),t])}var u=(...r)=>f(48,...r),x=r=>f(6,Buffer.from(r,"hex")),c=r=>f(3,Buffer.of(0),r),B=r=>f(2,Buffer.alloc((r[0]??0)>>7),r);export{f as a,u as b,x as c,c as d,B as e};

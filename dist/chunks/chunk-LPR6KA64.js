@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{a as i,b as s,d as a}from"./chunk-QTFLI5Q3.js";var o=s((g,r)=>{r.exports=i("node:v8")});var t=a(o(),1),e="--no-turbo-inlining --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation --heap-growing-percent=300",c={20:`${e} --semi-space-growth-factor=16 --interrupt-budget=1500000`,24:`${e} --semi-space-growth-factor=1`};function p(){let n=c[parseInt(process.versions.node)];n&&(0,t.setFlagsFromString)(n)}export{p as a};
