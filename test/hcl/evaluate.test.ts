@@ -44,9 +44,10 @@ describe("values", () => {
 
   test("a value that is too large is no cap where its use would be unknown anyway", () => {
     const [[text, locals]] = Object.values(HOSTILE);
-    const value = valueIn(`yamlencode(${text})`, locals);
+    const scope = { ...defaultScope(parse(locals ?? "")), budget: { steps: 10_000_000 } };
+    const value = valueOf(attribute(`yamlencode(${text})`), scope);
     expect([value.is, value.capped]).toEqual(["unknown", undefined]);
-    expect(shown(valueIn('try(yamlencode({}.a), "b")'))).toBe('"b"');
+    expect(shown(valueOf(attribute('try(yamlencode({}.a), "b")'), scope))).toBe('"b"');
   });
 });
 

@@ -166,8 +166,9 @@ class Evaluator implements Evaluation {
     const name = written.replace(/^core::/, "");
     if (name === "try" && !expandsLast) return tryEach(this, expressions, at);
     if (name === "can" && !expandsLast) return can(this, expressions, at);
-    // Only a guard, such as `try`, asks whether such a call fails. Its arguments are often the largest values of a root.
-    if (!this.isGuarded && NEVER_WORKED_OUT.test(name)) return unknown(at);
+    // Its arguments are often the largest values of a root, and would use up the budget. They still count under a guard
+    // such as `try`, which asks whether they fail, and in Terragrunt, which has no budget and notes the files they open.
+    if (this.scope.budget && !this.isGuarded && NEVER_WORKED_OUT.test(name)) return unknown(at);
     let args = this.values(expressions);
     const error = args.find(fails);
     if (error) return blockedBy(error, ANY);
