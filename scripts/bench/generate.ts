@@ -1,8 +1,7 @@
 // Made-up repositories whose size grows along one dimension.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { CLEAN_ENV } from "../../test/forges/github/mock/origin.js";
+import { commitEach } from "../modules/generate.js";
 
 const times = (amount: number, make: (index: number) => string): string =>
   Array.from({ length: amount }, (_, index) => make(index)).join("\n");
@@ -81,11 +80,7 @@ export const SHAPES: Record<string, (top: string, size: number) => string[] | vo
   /** A provider upgrade whose plan replaces every resource, with 2 kB of values for each. */
   plan(top: string, size: number): string[] {
     writeRoot(top, "r", resources(size));
-    const git = (...args: string[]): unknown => execFileSync("git", args, { cwd: top, env: CLEAN_ENV, stdio: "pipe" });
-    git("init");
-    write(path.join(top, "live", "r"), { ".terraform.lock.hcl": LOCK.replace("5.100.0", "5.99.0") });
-    git("add", "--all");
-    git("commit", "--message=base");
+    commitEach(top, [{ "live/r/.terraform.lock.hcl": LOCK.replace("5.100.0", "5.99.0") }]);
     const values = { policy: "x".repeat(1000) };
     const changes = Array.from({ length: size }, (_, index) => ({
       ...{ address: `aws_sqs_queue.q${index}`, mode: "managed", type: "aws_sqs_queue", name: `q${index}` },

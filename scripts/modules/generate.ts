@@ -52,7 +52,7 @@ export function pullRequest(scratch: string, base: Texts, head: Texts): string {
 }
 
 /** Tags the commits v1.0.0, v2.0.0 and so on. */
-function commitEach(directory: string, commits: Texts[]): void {
+export function commitEach(directory: string, commits: Texts[]): void {
   const git = (...args: string[]): unknown => execFileSync("git", args, { cwd: directory, env: CLEAN_ENV });
   for (const [index, files] of commits.entries()) {
     writeFiles(directory, files);

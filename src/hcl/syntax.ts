@@ -48,10 +48,7 @@ export interface ParsedFile extends Body {
 }
 
 export function attributeOf(body: Body, name: string): Attribute | undefined {
-  const { attributes } = body;
-  for (let index = 0; index < attributes.length; index++)
-    if (attributes[index]?.name === name) return attributes[index];
-  return undefined;
+  return body.attributes.find((attribute) => attribute.name === name);
 }
 
 export function blocksOf(body: Body, type: string): Block[] {

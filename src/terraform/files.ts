@@ -129,8 +129,7 @@ export class Files {
     const { originals } = id ? this.shared : this.own;
     // The name decides only whether and how the content is read as JSON.
     const key = (id ?? path) + (name.endsWith(".json") ? `\0${name}` : "");
-    let original = originals.get(key);
-    if (!original) originals.set(key, (original = parse(path, name, this.tree.read(entry))));
+    const original = cached(originals, key, () => parse(path, name, this.tree.read(entry)));
     const file = original.at(path, name);
     if (file !== original) this.opened.set(entry, file);
     return file;

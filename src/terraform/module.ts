@@ -1,4 +1,4 @@
-import { perObject, repeats } from "../common/collections.js";
+import { concatMap, perObject, repeats } from "../common/collections.js";
 import type { Engine } from "../common/result.js";
 import { code } from "../common/wording.js";
 import { expressionOf } from "../hcl/expression.js";
@@ -76,9 +76,9 @@ export function buildModule(directory: string, files: ConfigFile[], engine: Engi
 }
 
 export function resourcesIn(blocks: Block[]): Block[] {
-  const hasChecks = blocks.some(({ type }) => type === "check");
-  const all = hasChecks ? blocks.flatMap((block) => (block.type === "check" ? block.blocks : block)) : blocks;
-  return all.filter(({ type, labels }) => RESOURCE_KINDS.includes(type) && labels.length === 2);
+  return concatMap(blocks, (block) => (block.type === "check" ? block.blocks : [block])).filter(
+    ({ type, labels }) => RESOURCE_KINDS.includes(type) && labels.length === 2,
+  );
 }
 
 export function providerBlocksIn(blocks: Block[], trail: Trail): ProviderBlock[] {

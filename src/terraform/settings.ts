@@ -40,10 +40,7 @@ export function readSettings(files: ConfigFile[], engine: Engine, trail: Trail):
 }
 
 function blocksIn(files: ConfigFile[], type: string): Block[] {
-  const blocks: Block[] = [];
-  const keep = (block: Block): unknown => block.type === type && blocks.push(block);
-  files.forEach(({ outline }) => outline.forEach(keep));
-  return blocks;
+  return concatMap(files, ({ outline }) => outline).filter((block) => block.type === type);
 }
 
 function coreConstraintsIn(settings: Block[], trail: Trail): ConstraintText[] {
