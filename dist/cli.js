@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as c}from"./chunks/chunk-LPR6KA64.js";import{M as r,c as t,d as e,jd as i}from"./chunks/chunk-SO6RGAVT.js";import"./chunks/chunk-QTFLI5Q3.js";var u=2;function d(o){process.stderr.write(`tflockguard: ${r(o)}
+import{a as c}from"./chunks/chunk-LPR6KA64.js";import{M as r,c as t,d as e,jd as i}from"./chunks/chunk-SE4Y3PPL.js";import"./chunks/chunk-QTFLI5Q3.js";var u=2;function d(o){process.stderr.write(`tflockguard: ${r(o)}
 `)}function n(o){let s=o instanceof t||o instanceof Error&&"syscall"in o;d(s?e(o):`internal error: ${e(o)}. Please report this as a bug.`),process.exit(u)}process.exitCode=u;process.on("uncaughtException",n);process.stdout.on("error",o=>o.code==="EPIPE"?process.exit():n(o));c();var{NO_COLOR:m,FORCE_COLOR:p,TERM:f}=process.env,E=!m&&(p?p!=="0":!!process.stdout.isTTY&&f!=="dumb");i(process.argv.slice(2),{colour:E,onProgress:d}).then(({output:o,status:s})=>{process.exitCode=s,process.stdout.write(o,a=>a??process.exit())},n);

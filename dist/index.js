@@ -1,2 +1,2 @@
 import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{Na as t,Ta as o,Ua as i,Wc as p,bd as s,c as w,cd as n}from"./chunks/chunk-SO6RGAVT.js";import"./chunks/chunk-QTFLI5Q3.js";async function j(r={}){let e=await s(r.path??".",r),m=r.config&&n(r.config,e),f={...e,suppose:r.preview&&t(r.preview)};return i(await o({...r,config:m},a=>p(f,a)))}export{w as UserError,j as review};
+import{Na as t,Ta as o,Ua as i,Wc as p,bd as s,c as w,cd as n}from"./chunks/chunk-SE4Y3PPL.js";import"./chunks/chunk-QTFLI5Q3.js";async function j(r={}){let e=await s(r.path??".",r),m=r.config&&n(r.config,e),f={...e,suppose:r.preview&&t(r.preview)};return i(await o({...r,config:m},a=>p(f,a)))}export{w as UserError,j as review};

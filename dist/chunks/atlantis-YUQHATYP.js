@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a as u}from"./chunk-WYUAWEX7.js";import{Ba as n}from"./chunk-SO6RGAVT.js";import{d as a}from"./chunk-QTFLI5Q3.js";var e=a(u(),1);function p(o){try{let{projects:i=[]}=(0,e.parseDocument)(o,{merge:!0,uniqueKeys:!1}).toJS({maxAliasCount:1e4});return new Map(i.flatMap(s=>{let{dir:r,terraform_distribution:t}=s??{};return typeof r=="string"&&(t==="terraform"||t==="opentofu")?[[n(r),t]]:[]}))}catch{return new Map}}export{p as distributionsIn};

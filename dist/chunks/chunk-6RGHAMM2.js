@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{d as p}from"./chunk-E6RKIWKD.js";import{_a as n,bb as i}from"./chunk-SO6RGAVT.js";function d(e){return i(e)?.isFixedOnlyByUpgrade?[]:e.proposals()}async function l(e,r,s){let o=new Map(e.findings.filter(n).map(t=>[t,d(t)])),a=new Set((await p(s,r,[...o.values()].flat(),{isEachAlone:!0})).accepted),f=e.findings.map(t=>{let m=o.get(t)?.find(c=>a.has(c))?.edits??[];return{...t,fix:m}});return{...e,findings:f}}export{d as a,l as b};

@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{a as r}from"./chunk-WYUAWEX7.js";import"./chunk-SE4Y3PPL.js";import{d as o}from"./chunk-QTFLI5Q3.js";var i=o(r(),1);var export_isAlias=i.isAlias;var export_isMap=i.isMap;var export_isNode=i.isNode;var export_isScalar=i.isScalar;var export_isSeq=i.isSeq;var export_parseDocument=i.parseDocument;export{export_isAlias as isAlias,export_isMap as isMap,export_isNode as isNode,export_isScalar as isScalar,export_isSeq as isSeq,export_parseDocument as parseDocument};
